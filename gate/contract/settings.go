@@ -1,0 +1,42 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gauntlet-gate/gauntlet/gate"
+)
+
+// Settings is the contract's yaml block. A zero field means the default.
+//
+// Each field's `stricter` tag declares which change tightens the bar:
+//
+//	more    more items in a list or map, a higher number, or true
+//	less    fewer items, a lower number, or false
+//	a,b,c   the values allowed, loosest first
+//	levels  a stricter level for each rule
+//	free    any change is allowed
+//
+// Any change to a field without the tag is a weakening. A `default` tag gives
+// the value that a zero field stands for. Nested structs are compared field by
+// field.
+type Settings struct {
+	Setup    []string              `yaml:"setup" stricter:"more"`
+	Timeout  time.Duration         `yaml:"timeout" stricter:"free" default:"20m"`
+	Rules    map[string]gate.Level `yaml:"rules" stricter:"levels"`
+	Ignore   []string              `yaml:"ignore" stricter:"less"`
+	Criteria string                `yaml:"criteria" stricter:"list,require" default:"list"`
+	Web      Web                   `yaml:"web"`
+}
+
+// Ignores reports whether the diff checks leave a path alone. A pattern that
+// matches a folder covers everything in it.
+func (s Settings) Ignores(name string) bool {
+	return slices.ContainsFunc(s.Ignore, func(pattern string) bool {
+		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
+		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
+	})
+}
