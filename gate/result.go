@@ -48,6 +48,13 @@ type Result struct {
 	Receipts  []Receipt         `json:"receipts,omitempty"`
 	Headers   []HeaderOutcome   `json:"headers,omitempty"`
 	Viewports []ViewportOutcome `json:"viewports,omitempty"`
+	Critique  *Critique         `json:"critique,omitempty"`
+}
+
+// RanInFull reports whether no part of a decided check went unjudged. A failed
+// check keeps the Reason of a part that could not run.
+func (r Result) RanInFull() bool {
+	return r.Status != StatusNotJudged && (r.Status != StatusFail || r.Reason == "")
 }
 
 // NotJudged is the result of a check that applies but could not run.
