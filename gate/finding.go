@@ -92,3 +92,17 @@ func pagePath(address string) string {
 	}
 	return parsed.RequestURI()
 }
+
+// Where names the place of a finding: a file and line, or a page and width.
+func (f Finding) Where() string {
+	switch {
+	case f.URL != "" && f.Viewport > 0:
+		return fmt.Sprintf("%s at %d px", pagePath(f.URL), f.Viewport)
+	case f.URL != "":
+		return pagePath(f.URL)
+	case f.Line > 0:
+		return fmt.Sprintf("%s:%d", f.Path, f.Line)
+	default:
+		return f.Path
+	}
+}
