@@ -1,11 +1,44 @@
 package contract
 
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// mostPages bounds web.max_pages.
+const mostPages = 1000
+
 // Web describes the app under test.
 type Web struct {
-	Start  string   `yaml:"start"`
-	Static string   `yaml:"static"`
-	URL    string   `yaml:"url"`
-	Paths  []string `yaml:"paths" stricter:"more" default:"[/]"`
+	// Start is the command that serves the app at URL.
+	Start string `yaml:"start"`
+	// StartTimeout is how long the app may take to answer.
+	StartTimeout time.Duration `yaml:"start_timeout" stricter:"free" default:"2m"`
+	// Static is a folder for Gauntlet to serve, instead of Start.
+	Static string `yaml:"static"`
+	// URL is where the app answers.
+	URL string `yaml:"url"`
+	// Paths lists the pages to examine.
+	Paths []string `yaml:"paths" stricter:"more" default:"[/]"`
+	// Sitemap is the path of a sitemap whose pages are examined too.
+	Sitemap string `yaml:"sitemap" stricter:"more"`
+	// Crawl adds the pages that same-origin links lead to.
+	Crawl bool `yaml:"crawl" stricter:"more"`
+	// MaxPages bounds the pages that Sitemap and Crawl add.
+	MaxPages int `yaml:"max_pages" stricter:"more" default:"25"`
+	// SignIn is what a signed-in visitor sends.
+	SignIn SignIn `yaml:"sign_in"`
+	// Headers adjusts the audit of the mandatory security headers.
+	Headers HeaderAudit `yaml:"headers"`
+	// Users names the sets of request headers that trials act with. Values may
+	// refer to environment variables as $NAME.
+	Users map[string]map[string]string `yaml:"users" stricter:"more"`
+	// OpenAPI is the repository path of the document that describes the API.
+	OpenAPI string `yaml:"openapi" stricter:"more"`
 	// Browser is the path or name of the Chromium to use.
 	Browser string `yaml:"browser"`
 }
@@ -13,4 +46,40 @@ type Web struct {
 // HasTarget reports whether there is an app to examine.
 func (w Web) HasTarget() bool {
 	return w.URL != "" || w.Static != ""
+}
+
+func (w Web) validate() error {
+	switch {
+	case w.Static != "" && w.Start != "":
+		return errors.New("web.static and web.start both serve the app: keep one")
+	case w.Static != "" && !filepath.IsLocal(w.Static):
+		return fmt.Errorf("web.static is %q: name a folder inside the repository, such as dist", w.Static)
+	case w.OpenAPI != "" && !filepath.IsLocal(w.OpenAPI):
+		return fmt.Errorf("web.openapi is %q: name a file inside the repository, such as openapi.yaml", w.OpenAPI)
+	case w.MaxPages < 0 || w.MaxPages > mostPages:
+		return fmt.Errorf("web.max_pages is %d: choose a number from 1 to %d", w.MaxPages, mostPages)
+	}
+	if w.URL != "" {
+		parsed, err := url.Parse(w.URL)
+		if err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+			return errors.New("web.url is not an http or https address: write it like http://127.0.0.1:4173")
+		}
+		if parsed.User != nil {
+			return errors.New("web.url holds a user name or password, which reports would show: send it through web.sign_in.headers")
+		}
+	}
+	for _, page := range w.Paths {
+		if !isSitePath(page) {
+			return fmt.Errorf("web.paths has %q: write a path on the app, such as /pricing", page)
+		}
+	}
+	if w.Sitemap != "" && !isSitePath(w.Sitemap) {
+		return fmt.Errorf("web.sitemap is %q: write a path on the app, such as /sitemap.xml", w.Sitemap)
+	}
+	return nil
+}
+
+func isSitePath(text string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && text != "" && parsed.Scheme == "" && !strings.HasPrefix(text, "//")
 }

@@ -1,0 +1,81 @@
+package site
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	loginPath = regexp.MustCompile(`(?i)(^|/)((wp-)?(log|sign)[-_]?(in|on)|sso|saml2?|oauth2?|authorize|authenticate|auth|sessions?/new)(\.\w+)?(/|$)`)
+	loginHost = regexp.MustCompile(`(?i)^(login|signin|sso|auth|accounts)\.`)
+)
+
+// CheckArrival says why the response to a request for one URL, which ended at
+// another with a status, cannot be judged as that page. It returns nil if it
+// can. The error gives the cause and the cure.
+func (s *Site) CheckArrival(requested, final string, status int) error {
+	from, err := url.Parse(requested)
+	if err != nil {
+		return err
+	}
+	to, err := url.Parse(final)
+	if err != nil {
+		return err
+	}
+	// The query of a login URL may hold a token.
+	shown := (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
+	switch {
+	case s.isLogin(to) && !s.isLogin(from), asksToReturn(from, to):
+		return fmt.Errorf("%s redirects to a login page (%s), which was not judged in its place: %s", requested, shown, s.signInCure())
+	case !s.adHoc && bareHost(to) != bareHost(from):
+		return fmt.Errorf("%s redirects to another site (%s), which was not judged in its place: list the app's own pages in web.paths", requested, shown)
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return fmt.Errorf("%s answered %d %s: %s", requested, status, http.StatusText(status), s.signInCure())
+	case status < 200 || status >= 300 && status != http.StatusNotModified:
+		return fmt.Errorf("%s answered %d %s: mend the page, or name one that exists", requested, status, http.StatusText(status))
+	}
+	return nil
+}
+
+func (s *Site) isLogin(address *url.URL) bool {
+	if s.loginPage != "" && strings.Trim(address.Path, "/") == strings.Trim(s.loginPage, "/") {
+		return true
+	}
+	route, _, _ := strings.Cut(address.Fragment, "?")
+	return loginPath.MatchString(address.Path) || loginHost.MatchString(address.Host) ||
+		strings.HasPrefix(route, "/") && loginPath.MatchString(route)
+}
+
+// asksToReturn spots a gateway under any name by its ?next=/the/page.
+func asksToReturn(from, to *url.URL) bool {
+	if from.Path == to.Path || strings.Trim(from.Path, "/") == "" {
+		return false
+	}
+	for name, values := range to.Query() {
+		if !from.Query().Has(name) && slices.ContainsFunc(values, func(value string) bool {
+			back, err := url.Parse(value)
+			return err == nil && back.Path == from.Path
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func bareHost(address *url.URL) string {
+	if isLoopbackHost(address.Hostname()) {
+		return "localhost"
+	}
+	return strings.TrimPrefix(strings.ToLower(address.Hostname()), "www.")
+}
+
+func (s *Site) signInCure() string {
+	if s.SignsIn() {
+		return "the app did not accept web.sign_in, so check that its values are current"
+	}
+	return "set web.sign_in.headers or web.sign_in.cookies in the contract, or name a page that needs no login"
+}

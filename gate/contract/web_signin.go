@@ -1,0 +1,48 @@
+package contract
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+// SignIn is what a signed-in visitor sends with each request. Values may refer
+// to environment variables as $NAME or ${NAME}.
+type SignIn struct {
+	// Headers maps request header names to values.
+	Headers map[string]string `yaml:"headers" stricter:"more"`
+	// Cookies maps cookie names to values.
+	Cookies map[string]string `yaml:"cookies" stricter:"more"`
+	// Page is the path of the login page, where its name does not give it away.
+	Page string `yaml:"page" stricter:"more"`
+}
+
+func (s SignIn) validate() error {
+	for _, values := range []map[string]string{s.Headers, s.Cookies} {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if !httpguts.ValidHeaderFieldName(name) {
+				return fmt.Errorf("web.sign_in has %q, which cannot name a header or a cookie", name)
+			}
+		}
+	}
+	return nil
+}
+
+// SecretVariables lists the environment variables that web.sign_in and
+// web.users read. Their values must be masked in all output.
+func (w Web) SecretVariables() []string {
+	var names []string
+	for _, values := range append(slices.Collect(maps.Values(w.Users)), w.SignIn.Headers, w.SignIn.Cookies) {
+		for _, value := range values {
+			os.Expand(value, func(name string) string {
+				names = append(names, name)
+				return ""
+			})
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
