@@ -30,6 +30,7 @@ type Settings struct {
 	Ignore   []string              `yaml:"ignore" stricter:"less"`
 	Criteria string                `yaml:"criteria" stricter:"list,require" default:"list"`
 	Web      Web                   `yaml:"web"`
+	GitHub   GitHub                `yaml:"github"`
 }
 
 // Ignores reports whether the diff checks leave a path alone. A pattern that
