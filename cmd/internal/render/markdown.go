@@ -2,6 +2,8 @@ package render
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/gate"
@@ -9,14 +11,12 @@ import (
 )
 
 // Unlimited is the byte limit of a document that is kept whole.
-const Unlimited = int(^uint(0) >> 1)
+const Unlimited = math.MaxInt
 
 // room says how much detail a document keeps. Fitting a limit shrinks it.
 type room struct {
 	// items bounds each list: findings, receipts, pages, criteria and notes.
 	items int
-	// rounds is how many of the latest rounds are told in words.
-	rounds int
 }
 
 // Summary is the report as Markdown of at most limit bytes. Detail is dropped
@@ -29,25 +29,27 @@ func Summary(report gate.Report, limit int) string {
 // rounds and then other detail to fit, but never the verdict or a round's row,
 // so the result exceeds a limit that is too small for those.
 func Ledger(report gate.Report, history ledger.Ledger, limit int) string {
-	space := room{items: Unlimited, rounds: len(history.Rounds)}
-	for {
-		text := document(report, history, space)
-		switch {
-		case len(text) <= limit || space.items == 0:
-			return text
-		case space.rounds > 0:
-			space.rounds /= 2
-		default:
-			space.items = min(space.items, 1024) / 2
+	rows := roundsSection(history, 0)
+	text := reportText(report, room{items: Unlimited})
+	for items := 1024; len(text)+len(rows) >= limit && items > 0; {
+		items /= 2
+		text = reportText(report, room{items: items})
+	}
+	if rows == "" {
+		return text
+	}
+	for told := len(history.Rounds); told > 0; told /= 2 {
+		if rounds := roundsSection(history, told); len(text)+len(rounds) < limit {
+			return text + "\n" + rounds
 		}
 	}
+	return text + "\n" + rows
 }
 
-func document(report gate.Report, history ledger.Ledger, space room) string {
+func reportText(report gate.Report, space room) string {
 	sections := []string{
 		opening(report), checksTable(report), unjudged(report, space), findingsSection(report, space),
 		criteriaSection(report, space), evidenceSection(report, space), notesSection(report, space),
-		roundsSection(history, space),
 	}
 	return strings.Join(filter(sections, func(s string) bool { return s != "" }), "\n")
 }
@@ -105,11 +107,11 @@ func criteriaSection(report gate.Report, space room) string {
 }
 
 func notesSection(report gate.Report, space room) string {
-	var notes []string
+	notes := slices.Clone(report.Notes)
 	for _, result := range report.Checks {
 		notes = append(notes, result.Notes...)
 	}
-	lines, more := limited(append(report.Notes[:len(report.Notes):len(report.Notes)], notes...), space, func(note string) string {
+	lines, more := limited(notes, space, func(note string) string {
 		return "- " + sentence(note) + "\n"
 	})
 	if len(lines) == 0 {

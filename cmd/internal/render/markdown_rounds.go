@@ -11,12 +11,13 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate/ledger"
 )
 
-func roundsSection(history ledger.Ledger, space room) string {
+// roundsSection has a row for every round, and tells the latest ones in words.
+func roundsSection(history ledger.Ledger, told int) string {
 	if len(history.Rounds) == 0 {
 		return ""
 	}
 	body := "\n" + RoundsTable(history)
-	for _, round := range slices.Backward(history.Rounds[len(history.Rounds)-space.rounds:]) {
+	for _, round := range slices.Backward(history.Rounds[len(history.Rounds)-told:]) {
 		if text := roundText(round); text != "" {
 			body += "\n" + folded(fmt.Sprintf("Round %d", round.Number), text)
 		}

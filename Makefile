@@ -1,0 +1,33 @@
+# Tools that `.ci/install` fetches live here, so they need no root.
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: build demo test lint bench docs
+
+build:
+	@.ci/install go
+	go build -o bin/gauntlet ./cmd/gauntlet
+
+demo: build
+	@.ci/install demo
+	@testdata/demo/run.sh bin/gauntlet
+
+# Property tests are seeded, so that a failure can be repeated.
+test:
+	@.ci/install test
+	RAPID_SEED=1 go test -timeout 20m ./...
+
+lint:
+	@.ci/install lint
+	@unformatted=$$(gofmt -l cmd gate checks testdata); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	go build ./...
+	go vet ./...
+	golangci-lint run ./...
+	actionlint
+
+bench:
+	@.ci/install test
+	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 60m ./...
+
+# Rewrites the pages that are generated from the code.
+docs:
+	go test ./cmd/gauntlet -run TestGeneratedDocs -update
