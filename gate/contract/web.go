@@ -20,6 +20,8 @@ type Web struct {
 	StartTimeout time.Duration `yaml:"start_timeout" stricter:"free" default:"2m"`
 	// Static is a folder for Gauntlet to serve, instead of Start.
 	Static string `yaml:"static"`
+	// SPA makes Static answer unknown routes with index.html.
+	SPA bool `yaml:"spa" stricter:"less"`
 	// URL is where the app answers.
 	URL string `yaml:"url"`
 	// Paths lists the pages to examine.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/http/httpguts"
 )
@@ -31,18 +32,21 @@ func (s SignIn) validate() error {
 	return nil
 }
 
-// SecretVariables lists the environment variables that web.sign_in and
-// web.users read. Their values must be masked in all output.
-func (w Web) SecretVariables() []string {
-	var names []string
-	for _, values := range append(slices.Collect(maps.Values(w.Users)), w.SignIn.Headers, w.SignIn.Cookies) {
-		for _, value := range values {
-			os.Expand(value, func(name string) string {
-				names = append(names, name)
+// Secrets lists the values that web.sign_in and web.users take from the
+// environment. They must be masked in all output.
+func (w Web) Secrets(getenv func(string) string) []string {
+	var secrets []string
+	for _, templates := range append(slices.Collect(maps.Values(w.Users)), w.SignIn.Headers, w.SignIn.Cookies) {
+		for _, template := range templates {
+			os.Expand(template, func(name string) string {
+				if words := strings.Fields(getenv(name)); len(words) > 0 {
+					// An app may log a token without its "Bearer".
+					secrets = append(secrets, strings.TrimSpace(getenv(name)), words[len(words)-1])
+				}
 				return ""
 			})
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	slices.Sort(secrets)
+	return slices.Compact(secrets)
 }

@@ -35,6 +35,8 @@ func (s *Site) CheckArrival(requested, final string, status int) error {
 		return fmt.Errorf("%s redirects to another site (%s), which was not judged in its place: list the app's own pages in web.paths", requested, shown)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return fmt.Errorf("%s answered %d %s: %s", requested, status, http.StatusText(status), s.signInCure())
+	case status == http.StatusNotFound && s.static != nil && s.static.fallback == "":
+		return fmt.Errorf("%s answered 404 Not Found: name a page that exists or, if it is a route of a single-page app, set web.spa to true", requested)
 	case status < 200 || status >= 300 && status != http.StatusNotModified:
 		return fmt.Errorf("%s answered %d %s: mend the page, or name one that exists", requested, status, http.StatusText(status))
 	}

@@ -85,6 +85,9 @@ func (s *Site) get(ctx context.Context, address string, extra http.Header, read 
 	maps.Copy(request.Header, extra)
 	response, err := s.Client().Do(request)
 	if err != nil {
+		if crash := s.Crash(); crash != nil {
+			return Page{}, fmt.Errorf("%s could not be fetched, because %w", address, crash)
+		}
 		if failure, ok := errors.AsType[*url.Error](err); ok {
 			err = failure.Err
 		}

@@ -34,6 +34,15 @@ func readCredentials(signIn contract.SignIn, getenv func(string) string) (creden
 	return found, nil
 }
 
+// UserHeaders returns the request headers of a user named under web.users.
+func (s *Site) UserHeaders(name string) (http.Header, error) {
+	templates, known := s.users[name]
+	if !known {
+		return nil, fmt.Errorf("web.users has no user %q: add one, such as `%s: {Authorization: $TOKEN}`", name, name)
+	}
+	return expandHeaders("web.users."+name, templates, s.getenv)
+}
+
 func expandHeaders(setting string, templates map[string]string, getenv func(string) string) (http.Header, error) {
 	headers := http.Header{}
 	for _, name := range slices.Sorted(maps.Keys(templates)) {

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/gate/shell"
 )
 
 // Site is a running app and the pages to examine. It is safe for concurrent
@@ -22,8 +24,14 @@ type Site struct {
 	adHoc     bool
 	signIn    credentials
 	loginPage string
+	users     map[string]map[string]string
+	getenv    func(string) string
+	// static is nil unless Gauntlet serves the app from a folder.
+	static    *folder
 	transport *transport
-	stop      func()
+	// process is nil unless web.start serves the app.
+	process *shell.Process
+	stop    func()
 }
 
 // FromURLs makes a site of pages that are already being served.
