@@ -1,6 +1,13 @@
 // Package contract reads GAUNTLET_JOB_CONTRACT.md and compares two contracts.
 package contract
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
 // FileName is the name of every contract file.
 const FileName = "GAUNTLET_JOB_CONTRACT.md"
 
@@ -17,12 +24,18 @@ type Contract struct {
 	Done      []Block
 	MaxRounds int
 	Settings  Settings
+	// Notes point at what looks like a command but is not run.
+	Notes []string
+
+	settingLines map[string]int
 }
 
 // Criterion is one acceptance criterion, without its tick box.
 type Criterion struct {
 	Text string
 	Line int
+	// Path is the contract file that holds the criterion.
+	Path string
 }
 
 // Block is a run of commands that share one shell, so that `cd` and `export`
@@ -31,10 +44,83 @@ type Block struct {
 	// Path is the contract file that holds the block.
 	Path     string
 	Commands []Command
+	// Info holds the words of the code fence's info string, less the language.
+	Info []string
+	// Setup marks a block that prepares the proofs after it and is not one of
+	// them.
+	Setup bool
 }
 
 // Command is one top-level shell statement.
 type Command struct {
 	Text string
 	Line int
+}
+
+// Commands lists the commands of both sections in the file's order. One that
+// both sections hold is listed once.
+func (c Contract) Commands() []string {
+	var done, commands []Command
+	for _, block := range c.Done {
+		done = append(done, block.Commands...)
+	}
+	pinned := map[string]bool{}
+	for _, block := range c.Proofs {
+		for _, command := range block.Commands {
+			commands = append(commands, command)
+			pinned[command.Text] = true
+		}
+	}
+	commands = append(commands, slices.DeleteFunc(done, func(c Command) bool { return pinned[c.Text] })...)
+	slices.SortStableFunc(commands, func(a, b Command) int { return cmp.Compare(a.Line, b.Line) })
+	texts := make([]string, len(commands))
+	for i, command := range commands {
+		texts[i] = command.Text
+	}
+	return texts
+}
+
+// CriteriaTexts lists the text of each criterion.
+func (c Contract) CriteriaTexts() []string {
+	texts := make([]string, len(c.Criteria))
+	for i, criterion := range c.Criteria {
+		texts[i] = criterion.Text
+	}
+	return texts
+}
+
+// SettingLine is the line that states a setting, such as "web.paths", or else
+// the nearest setting that encloses it. It is 0 when the file has neither.
+func (c Contract) SettingLine(key string) int {
+	for {
+		if line, ok := c.settingLines[key]; ok {
+			return line
+		}
+		dot := strings.LastIndex(key, ".")
+		if dot < 0 {
+			return 0
+		}
+		key = key[:dot]
+	}
+}
+
+// Error is a fault in a contract file.
+type Error struct {
+	Path string
+	// Line is 0 for a fault of the file as a whole.
+	Line int
+	// Message gives the cause and the cure.
+	Message string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.Path + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
+}
+
+// errorAt leaves the path for ParseOver to fill in.
+func errorAt(line int, format string, args ...any) error {
+	return &Error{Line: line, Message: fmt.Sprintf(format, args...)}
 }

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,8 @@ import (
 //
 // Any change to a field without the tag is a weakening. A `default` tag gives
 // the value that a zero field stands for. Nested structs are compared field by
-// field.
+// field. A field tagged `standing:"only"` always keeps the standing contract's
+// value; its `stricter` tag still says whether changing it needs a waiver.
 type Settings struct {
 	Setup    []string              `yaml:"setup" stricter:"more"`
 	Timeout  time.Duration         `yaml:"timeout" stricter:"free" default:"20m"`
@@ -31,6 +33,20 @@ type Settings struct {
 	Criteria string                `yaml:"criteria" stricter:"list,require" default:"list"`
 	Web      Web                   `yaml:"web"`
 	GitHub   GitHub                `yaml:"github"`
+}
+
+func (s Settings) validate() error {
+	for _, pattern := range s.Ignore {
+		if !doublestar.ValidatePattern(pattern) {
+			return fmt.Errorf("ignore has the broken pattern %q; close its brackets and braces", pattern)
+		}
+	}
+	for _, command := range s.Setup {
+		if _, err := parseShell(command); err != nil {
+			return fmt.Errorf("setup has a command that is not valid bash (%w); correct %q", err, command)
+		}
+	}
+	return nil
 }
 
 // Ignores reports whether the diff checks leave a path alone. A pattern that
