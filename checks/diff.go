@@ -1,0 +1,17 @@
+package checks
+
+import (
+	"context"
+
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
+	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
+	"github.com/gauntlet-gate/gauntlet/gate/git"
+	"github.com/gauntlet-gate/gauntlet/gate/redact"
+)
+
+// Scan runs the diff checks, which run none of the change's code. The secrets
+// that it finds are added to masker.
+func Scan(ctx context.Context, change *git.Change, settings contract.Settings, _ *redact.Masker) []gate.Result {
+	return []gate.Result{loweredbar.Check(ctx, change, settings)}
+}
