@@ -60,7 +60,7 @@ func (p *Process) launch(r Runner, command Command) (err error) {
 			return err
 		}
 	}
-	cmd := r.bash(command.Script, command.Dir, command.Env)
+	cmd := r.bash(command.Dir, command.Env, "-c", "--", command.Script)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	if command.Stdin != nil {
 		var feed *os.File

@@ -35,8 +35,8 @@ type osProcess struct {
 	marked               bool
 }
 
-func (r Runner) bash(script, dir string, env []string) *exec.Cmd {
-	cmd := exec.Command("bash", "--noprofile", "--norc", "-o", "pipefail", "-c", "--", script)
+func (r Runner) bash(dir string, env []string, args ...string) *exec.Cmd {
+	cmd := exec.Command("bash", append([]string{"--noprofile", "--norc", "-o", "pipefail"}, args...)...)
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(r.Environ(), env)
 	return cmd

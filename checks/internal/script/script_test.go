@@ -1,0 +1,100 @@
+package script
+
+import (
+	"os/exec"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+var roles = map[Role][]string{
+	Proof: {
+		"go test ./...", "a && b", "a || b", "a | tee log", "! grep -r TODO .", "a || { echo no; exit 1; }", "out=$(a)",
+		"if ! a; then exit 1; fi", "for f in *; do a $f; done", `echo "${NAME:?}"`, "bash -c 'a && b'", "./true", "false",
+		"(set -e; a; echo ok)", "cd web && npm test", "test 1 = 2", `[ "$a" = "$b" ]`, "wait $pid", "'unclosed", ". ./check.sh",
+		"until curl -f x; do sleep 1; done", "(a; exit $?)", "(a; s=$?; b; exit $s)", "echo x | grep y", "[[ -f x ]]",
+	},
+	Step: {
+		"cd web", "export A=$(b)", "A=1", "set -euo pipefail", "sleep 2", "kill $! || true", "rm -rf out && mkdir out",
+		". .venv/bin/activate", "echo A=1 > .env", "f() { a; }", "a || status=$?", "cd web || exit 1", "wait $pid || true",
+	},
+	Background: {"npm start &", "cd web && npm start >log 2>&1 &", "(npm start &)"},
+	Label:      {"echo ok", `printf '%s\n' "all pass"`},
+	Vacuous: {
+		"true", ":", "/bin/true", "exit 0", "a || true", "a || :", "a || echo failed", "a || exit 0", "a && b || true", "true || a",
+		"(a; true)", "{ a; echo done; }", "if a; then echo y; else echo n; fi", "echo $(a)", "sh -c 'a || true'", "! false",
+		"bash -c 'a | tee log'", "[ 1 -eq 1 ]", "time true", "(a || true) | tee log", "(exit 0; a)", "(a; true; exit $?)",
+	},
+}
+
+func TestRoleOf(t *testing.T) {
+	for want, statements := range roles {
+		for _, statement := range statements {
+			if got := RoleOf(statement); got != want {
+				t.Errorf("RoleOf(%q) = %d, want %d", statement, got, want)
+			}
+		}
+	}
+}
+
+func TestCanFailFollowsOptions(t *testing.T) {
+	for text, want := range map[string]bool{
+		"a\necho done": true, "set +e\na\necho done": false, "a | tee log": false,
+		"set -o pipefail\na | tee log": true, "a || true\necho done": false, "set +e\na\nexit 0": false,
+	} {
+		if got := CanFail(text, Options{ErrExit: true}); got != want {
+			t.Errorf("CanFail(%q) = %v", text, got)
+		}
+	}
+}
+
+func TestWhatCannotFailNeverFailsInBash(t *testing.T) {
+	var statement func(t *rapid.T, depth int) string
+	statement = func(t *rapid.T, depth int) string {
+		if depth == 0 {
+			return rapid.SampledFrom([]string{"true", "false", "good", "bad", "exit 0", "exit 1", "exit $?"}).Draw(t, "call")
+		}
+		a, b := "{ "+statement(t, depth-1)+"; }", statement(t, rapid.IntRange(0, depth-1).Draw(t, "depth"))
+		return rapid.SampledFrom([]string{
+			a + " && " + b, a + " || " + b, a + " | { " + b + "; }", "(" + a + "; " + b + ")", "{ ! " + a + "; }",
+			"if " + a + "; then " + b + "; fi", "(set -e; " + b + "; " + a + ")",
+		}).Draw(t, "form")
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		text := statement(t, 2)
+		if !CanFail(text, Options{Pipefail: true}) {
+			if err := exec.Command("bash", "-o", "pipefail", "-c", "good() { :; }; bad() { return 1; }; "+text).Run(); err != nil {
+				t.Fatalf("%s failed: %v", text, err)
+			}
+		}
+	})
+}
+
+func TestSplit(t *testing.T) {
+	if got := Split("a; b &\nc &&\n d # note"); !slices.Equal(got, []string{"a", "b &", "c &&\n d"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNeeds(t *testing.T) {
+	if !Needs(`test -z "$(gofmt -l .)"`, "gofmt") || Needs("python3 x || python x", "python3") || Needs("echo gofmt", "gofmt") {
+		t.Error("a needed program is one that is called with no alternative")
+	}
+}
+
+func FuzzRoleOf(f *testing.F) {
+	for _, statements := range roles {
+		for _, statement := range statements {
+			f.Add(statement)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if RoleOf(text) == Proof && !CanFail(text, Options{Pipefail: true}) {
+			t.Errorf("%q is a proof that cannot fail", text)
+		}
+		if len(Split(text)) == 0 {
+			t.Errorf("%q was lost", text)
+		}
+	})
+}
