@@ -93,7 +93,7 @@ func serve(ctx context.Context, config Config) (*Site, error) {
 
 func (s *Site) launch(ctx context.Context, config Config) error {
 	web := config.Web
-	if poll(ctx, time.Second, s.expectRefusal) != nil && ctx.Err() == nil {
+	if s.dial(ctx) == nil {
 		return fmt.Errorf("another process already listens on %s, and it would be judged in the place of this change: stop it, or choose another port in web.start and web.url", hostPort(s.base))
 	}
 	command := shell.Command{Script: web.Start, Dir: config.Dir, Quiet: true}
@@ -189,19 +189,13 @@ func poll(ctx context.Context, limit time.Duration, attempt func(context.Context
 }
 
 func (s *Site) dial(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, detachedWait)
+	defer cancel()
 	connection, err := dialLoopback(ctx, "tcp", hostPort(s.base))
 	if err != nil {
 		return err
 	}
 	return connection.Close()
-}
-
-// expectRefusal is polled, to let a server that was just stopped let go.
-func (s *Site) expectRefusal(ctx context.Context) error {
-	if s.dial(ctx) == nil || isLoopbackHost(s.base.Hostname()) && ctx.Err() != nil {
-		return errors.New("the port is taken")
-	}
-	return nil
 }
 
 // ping accepts any answer but a proxy's word that the app is not up yet.
