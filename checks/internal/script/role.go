@@ -107,27 +107,3 @@ func savesStatus(statement *syntax.Stmt) bool {
 	call, ok := either.Y.Cmd.(*syntax.CallExpr)
 	return ok && len(call.Args) == 0
 }
-
-// Needs reports whether text calls a program with no alternative to it, as
-// there is in `python3 x || python x`.
-func Needs(text, program string) bool {
-	statements, _ := parse(text)
-	needed := false
-	var visit func(syntax.Node) bool
-	visit = func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.BinaryCmd:
-			if node.Op == syntax.OrStmt {
-				syntax.Walk(node.Y, visit)
-				return false
-			}
-		case *syntax.CallExpr:
-			needed = needed || (len(node.Args) > 0 && arguments(node)[0] == program)
-		}
-		return true
-	}
-	for _, statement := range statements {
-		syntax.Walk(statement, visit)
-	}
-	return needed
-}

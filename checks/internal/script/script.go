@@ -54,6 +54,19 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// Brief shortens a command to one line for a message.
+func Brief(text string) string {
+	const longest = 120
+	line, _, more := strings.Cut(strings.TrimSpace(text), "\n")
+	if runes := []rune(line); len(runes) > longest {
+		line, more = string(runes[:longest]), true
+	}
+	if more {
+		return strings.TrimRight(line, ` \`) + " …"
+	}
+	return line
+}
+
 // literal is a word's value, if no expansion bears on it.
 func literal(word *syntax.Word) (_ string, known bool) {
 	var value strings.Builder

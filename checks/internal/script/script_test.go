@@ -77,9 +77,26 @@ func TestSplit(t *testing.T) {
 	}
 }
 
-func TestNeeds(t *testing.T) {
-	if !Needs(`test -z "$(gofmt -l .)"`, "gofmt") || Needs("python3 x || python x", "python3") || Needs("echo gofmt", "gofmt") {
-		t.Error("a needed program is one that is called with no alternative")
+func TestMissing(t *testing.T) {
+	for _, c := range []struct {
+		text       string
+		exitCode   int
+		tail, want string
+	}{
+		{"npm test", 127, "> jest\nsh: 1: jest: not found", "jest"},
+		{"make", 2, "make: cargo: No such file or directory\nmake: *** [Makefile:2: all] Error 127", "cargo"},
+		{"./run", 127, "/usr/bin/env: ‘node’: No such file or directory", "node"},
+		{"./run", 127, "./run: line 3: mvn: command not found", "mvn"},
+		{"python3 -m pytest", 1, "/usr/bin/python3: No module named pytest", "pytest"},
+		{".venv/bin/ruff", 127, "bash: line 3: .venv/bin/ruff: No such file or directory", ".venv/bin/ruff"},
+		{`test -z "$(gofmt -l .)"`, 0, "bash: gofmt: command not found", "gofmt"},
+		{"python3 x || python x", 0, "bash: python3: command not found", ""},
+		{"./check.sh", 127, "bash: line 3: ./check.sh: No such file or directory", ""},
+		{"go test", 1, "sh: 1: helper: not found\nFAIL", ""},
+	} {
+		if got := Missing(c.text, c.exitCode, c.tail); got != c.want {
+			t.Errorf("Missing(%q) = %q, want %q", c.text, got, c.want)
+		}
 	}
 }
 
