@@ -6,13 +6,16 @@ import (
 	"context"
 
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/suppression"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 )
 
 // scanners is every scanner, in the order in which their rules are listed.
-var scanners = []scan.Scanner{}
+var scanners = []scan.Scanner{
+	suppression.Scanner,
+}
 
 // Check scans a change. It runs none of the change's code.
 func Check(ctx context.Context, change *git.Change, settings contract.Settings) gate.Result {

@@ -33,6 +33,9 @@ type Settings struct {
 	Criteria string                `yaml:"criteria" stricter:"list,require" default:"list"`
 	Web      Web                   `yaml:"web"`
 	GitHub   GitHub                `yaml:"github"`
+	// ExplainedSuppressions is the level of a new one-line directive that names
+	// its rule and gives a reason.
+	ExplainedSuppressions gate.Level `yaml:"explained_suppressions" stricter:"warn,block" default:"block"`
 }
 
 func (s Settings) validate() error {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -72,4 +73,14 @@ func zeroesAlternate(raw []byte, first int) bool {
 		}
 	}
 	return ascii*10 >= len(raw)/2*9
+}
+
+// IsBinary reports whether a tenth of a file is not text. A few stray bytes
+// are not enough, so they cannot be used to hide a file.
+func IsBinary(text []byte) bool {
+	if utf8.Valid(text) {
+		return false
+	}
+	stray := len(text) - len(bytes.ToValidUTF8(text, nil))
+	return stray*10 > len(text)
 }
