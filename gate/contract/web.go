@@ -43,6 +43,12 @@ type Web struct {
 	OpenAPI string `yaml:"openapi" stricter:"more"`
 	// Browser is the path or name of the Chromium to use.
 	Browser string `yaml:"browser"`
+	// WaitFor is a CSS selector that every page must show before it is measured.
+	WaitFor string `yaml:"wait_for"`
+	// Widths lists screen widths to examine besides 375, 768 and 1280.
+	Widths []int `yaml:"widths" stricter:"more"`
+	// Visual compares each page's looks with the base revision.
+	Visual Visual `yaml:"visual"`
 }
 
 // HasTarget reports whether there is an app to examine.
@@ -78,7 +84,7 @@ func (w Web) validate() error {
 	if w.Sitemap != "" && !isSitePath(w.Sitemap) {
 		return fmt.Errorf("web.sitemap is %q: write a path on the app, such as /sitemap.xml", w.Sitemap)
 	}
-	return nil
+	return validateWidths(w.Widths)
 }
 
 func isSitePath(text string) bool {
