@@ -1,0 +1,123 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+func (m *machine) assert(n *node, s *scope) *value {
+	condition := m.eval(n.Kid(0), s)
+	if holds, known := truth(condition); known && !holds {
+		m.fail(s.place(n))
+		return falseValue
+	}
+	m.claim(condition, s.place(n), m.guards)
+	if condition.IsOp("raises") {
+		return op("error", condition.Args[0])
+	}
+	return trueValue
+}
+
+// fail asserts that the innermost condition on the way here does not hold.
+func (m *machine) fail(place suite.Place) {
+	if m.run == nil || m.failed && len(m.guards) > m.run.floor && m.run.lastFailure == m.guards[len(m.guards)-1].When {
+		return
+	}
+	m.failed = m.inert == ""
+	if len(m.guards) <= m.run.floor {
+		m.check(suite.Claim{Subject: op("reached"), Relation: suite.Truthy, Negated: true}, place, m.guards)
+		return
+	}
+	last := m.guards[len(m.guards)-1]
+	m.run.lastFailure = last.When
+	if !last.Exit && last.Line > 0 {
+		place = last.Place
+	}
+	m.claim(not(last.When), place, m.guards[:len(m.guards)-1])
+}
+
+// claim records the checks that asserting a condition comes to.
+func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
+	if m.run == nil {
+		return
+	}
+	if condition.IsOp("&&") && len(condition.Args) == 2 {
+		m.claim(condition.Args[0], place, guards)
+		m.claim(condition.Args[1], place, guards)
+		return
+	}
+	for _, claim := range m.claims(condition) {
+		m.check(claim, place, guards)
+	}
+	if m.inert == "" && len(m.openGuards(guards)) == 0 {
+		m.run.established[condition.Hash] = true
+	}
+}
+
+func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
+	if m.run == nil {
+		return
+	}
+	test := m.run.test
+	check := suite.Check{
+		Claim: claim, Place: place, Site: m.frame.site, Guards: m.openGuards(guards),
+		Inert: m.inert, After: len(test.Steps), History: m.run.history,
+	}
+	if check.Site.Line == 0 {
+		check.Site = place
+	}
+	if check.Inert == "" && isVacuous(claim) {
+		check.Inert = "always holds"
+	}
+	test.Checks = append(test.Checks, check)
+}
+
+// openGuards leaves out the conditions that the test has already asserted.
+func (m *machine) openGuards(guards []guard) []suite.Guard {
+	var open []suite.Guard
+	for _, g := range guards {
+		if !m.isEstablished(g.When) {
+			open = append(open, g.Guard)
+		}
+	}
+	return open
+}
+
+func (m *machine) isEstablished(condition *value) bool {
+	switch {
+	case m.run.established[condition.Hash]:
+		return true
+	case len(condition.Args) == 2 && condition.IsOp("&&"):
+		return m.isEstablished(condition.Args[0]) && m.isEstablished(condition.Args[1])
+	case len(condition.Args) == 2 && condition.IsOp("||"):
+		return m.isEstablished(condition.Args[0]) || m.isEstablished(condition.Args[1])
+	}
+	// Type checkers make people repeat an assertion as a condition, in other words.
+	return m.run.established[op("!=", condition, nilValue).Hash] || m.run.established[op("==", condition, trueValue).Hash] ||
+		condition.IsOp("!=") && condition.Arg(1) == nilValue && m.run.established[condition.Args[0].Hash]
+}
+
+// isVacuous reports whether a claim holds whatever the code under test does.
+func isVacuous(claim suite.Claim) bool {
+	expected := claim.Expected
+	switch {
+	case claim.Subject.IsScalar() && (expected == nil || isConstant(expected)):
+		return true
+	case claim.Relation == suite.Either:
+		return slices.ContainsFunc(claim.Options, func(option suite.Claim) bool {
+			return isVacuous(option) || slices.ContainsFunc(claim.Options, func(other suite.Claim) bool {
+				other.Negated = !other.Negated
+				return option.Hash() == other.Hash()
+			})
+		})
+	case claim.Negated:
+		return false
+	case claim.Relation == suite.Contains, claim.Relation == suite.Prefix, claim.Relation == suite.Suffix, claim.Relation == suite.Subset:
+		return expected.Is(tree.KindString) && expected.Text == "" || claim.Relation == suite.Subset && expected.IsZero()
+	case claim.Relation == suite.Matches:
+		return expected.Is(tree.KindString) && slices.Contains([]string{"", ".*", "^.*$", "^", "$", "(?s).*", `[\s\S]*`}, expected.Text)
+	}
+	return false
+}

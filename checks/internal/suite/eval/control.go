@@ -1,0 +1,161 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// guard is a condition that holds at the current node.
+type guard struct {
+	suite.Guard
+	// until is the kind of exit that the guard comes from.
+	until flow
+}
+
+// arm is the outcome of one side of a branch whose condition is unknown.
+type arm struct {
+	value  *value
+	flow   flow
+	failed bool
+	// exits are the guards that exits inside it put on what follows.
+	exits []guard
+	exit  suite.Place
+}
+
+type forked struct{ then, otherwise *value }
+
+func (m *machine) branch(n *node, s *scope) *value {
+	condition := m.eval(n.Kid(0), s)
+	if holds, known := m.decide(condition); known && holds {
+		return m.eval(n.Kid(1), s)
+	} else if known {
+		return m.eval(n.Kid(2), s)
+	}
+	values := m.fork(condition, s.place(n), n.Kid(1), n.Kid(2), s)
+	return choose(condition, values.then, values.otherwise)
+}
+
+// decide is truth, with what the current branches have settled.
+func (m *machine) decide(condition *value) (holds, known bool) {
+	if holds, known = truth(condition); known || len(m.guards) == 0 {
+		return holds, known
+	}
+	if slices.ContainsFunc(m.guards, func(g guard) bool { return !g.Exit && g.When == condition }) {
+		return true, true
+	}
+	return false, false
+}
+
+// fork runs both sides of a branch.
+func (m *machine) fork(condition *value, place suite.Place, then, otherwise *node, s *scope) forked {
+	mark, opposite := len(m.journal), not(condition)
+	first := m.arm(condition, place, then, s)
+	second := arm{value: nilValue}
+	if otherwise != nil {
+		second = m.arm(opposite, place, otherwise, s)
+	}
+	if len(m.journal) > mark {
+		m.blur(mark)
+	}
+	if first.flow != onward && second.flow != onward {
+		m.flow = min(first.flow, second.flow)
+	} else {
+		m.keepExits(condition, first)
+		m.keepExits(opposite, second)
+	}
+	return forked{first.value, second.value}
+}
+
+func (m *machine) arm(condition *value, place suite.Place, body *node, s *scope) arm {
+	depth, failed, cutShort := len(m.guards), m.failed, m.frame.cutShort
+	m.guards = append(m.guards, guard{Guard: suite.Guard{When: condition, Place: place}})
+	m.failed = false
+	result := arm{value: m.eval(body, s)}
+	result.flow, result.failed, result.exit = m.flow, m.failed, place
+	result.exits = slices.Clone(m.guards[depth+1:])
+	m.guards, m.flow, m.failed, m.frame.cutShort = m.guards[:depth], onward, failed, cutShort
+	return result
+}
+
+// keepExits guards what follows a branch with the ways in which it leaves.
+func (m *machine) keepExits(condition *value, taken arm) {
+	if taken.failed {
+		return
+	}
+	if taken.flow != onward {
+		m.guards = append(m.guards, guard{suite.Guard{When: not(condition), Exit: true, Place: taken.exit}, taken.flow})
+		return
+	}
+	for _, inner := range taken.exits {
+		inner.When = or(not(condition), inner.When)
+		m.guards = append(m.guards, inner)
+	}
+}
+
+// endTurn drops the guards that last for one turn of a loop, or for the loop.
+func (m *machine) endTurn(depth int, upTo flow) {
+	kept := slices.DeleteFunc(m.guards[depth:], func(g guard) bool { return g.until <= upTo })
+	m.guards = m.guards[:depth+len(kept)]
+	if m.flow <= upTo {
+		m.flow = onward
+	}
+}
+
+func (m *machine) loop(n *node, s *scope) {
+	if m.countedLoop(n, s) {
+		return
+	}
+	if n.Kid(0) != nil {
+		if holds, known := truth(m.eval(n.Kid(0), s)); known && !holds {
+			return
+		}
+	}
+	m.repeat(n.Kid(1), s)
+}
+
+// countedLoop unrolls a loop that counts from 0 up to the length of a table.
+func (m *machine) countedLoop(n *node, s *scope) bool {
+	condition := n.Kid(0)
+	if !condition.Is(tree.KindOp) || condition.Text != "<" || !condition.Kid(0).Is(tree.KindName) {
+		return false
+	}
+	counter, limit := condition.Kid(0), condition.Kid(1)
+	if !limit.Is(tree.KindOp) || limit.Text != "len" || m.eval(counter, s).Text != "0" || !countsByOne(n.Kid(1), counter.Text) {
+		return false
+	}
+	m.each(tree.Each(tree.List(counter), tree.Op("enumerate", limit.Kid(0)), n.Kid(1)), s)
+	return true
+}
+
+func countsByOne(body *node, counter string) bool {
+	last := body.Kid(len(body.Kids) - 1)
+	return last.Is(tree.KindAssign) && last.Kid(0).Dotted() == counter &&
+		last.Kid(1).Is(tree.KindOp) && last.Kid(1).Text == "+" && last.Kid(1).Kid(1).Is(tree.KindNumber) && last.Kid(1).Kid(1).Text == "1"
+}
+
+// repeat runs a body once for any number of turns, so whatever it writes is
+// unknown throughout.
+func (m *machine) repeat(body *node, s *scope) {
+	body.Walk(func(n *node) bool {
+		if n.Kind == tree.KindAssign && n.Kid(0).Is(tree.KindName) {
+			if v := s.find(n.Kid(0).Text); v != nil && v.value != nil && !v.value.Computed {
+				m.set(v, op("varying", v.value))
+			}
+		}
+		return n.Kind != tree.KindFunc
+	})
+	depth, mark := len(m.guards), len(m.journal)
+	m.eval(body, s)
+	m.endTurn(depth, broke)
+	m.blur(mark)
+}
+
+func (m *machine) throw(n *node, s *scope) {
+	m.eval(n.Kid(0), s)
+	if !m.stubbed {
+		m.fail(s.place(n))
+	}
+	m.flow, m.frame.exit = returned, s.place(n)
+}

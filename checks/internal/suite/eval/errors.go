@@ -1,0 +1,147 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+const swallowed = "has its failure caught"
+
+// attempt runs code that is expected to throw, and returns the call that should.
+func (m *machine) attempt(n *node, s *scope) *value {
+	defer func(stubbed bool) { m.stubbed = stubbed }(m.stubbed)
+	m.stubbed = true
+	steps := m.stepCount()
+	result := m.eval(n, s)
+	if target := m.closures[result]; target != nil && m.canFollow(target) {
+		result = m.invoke(target, nil, suite.Place{})
+	}
+	if result.Computed {
+		return result
+	}
+	return m.lastStep(steps, result)
+}
+
+func (m *machine) stepCount() int {
+	if m.run == nil {
+		return 0
+	}
+	return len(m.run.test.Steps)
+}
+
+func (m *machine) lastStep(since int, otherwise *value) *value {
+	if count := m.stepCount(); count > since {
+		return m.run.test.Steps[count-1].Value
+	}
+	return otherwise
+}
+
+func (m *machine) raises(n *node, s *scope) *value {
+	errorType, message := m.eval(n.Kid(1), s), m.eval(n.Kid(2), s)
+	if message == nilValue && (errorType.Kind == tree.KindString || errorType.IsOp("regex")) {
+		errorType, message = nilValue, errorType
+	}
+	defer func(outer string) { m.inert = outer }(m.inert)
+	if errorType == nilValue || m.catchesAll(errorType) {
+		errorType, m.inert = nilValue, swallowed
+	}
+	return op("raises", m.attempt(n.Kid(0), s), errorType, message)
+}
+
+func (m *machine) catchesAll(errorType *value) bool {
+	if errorType.Kind == tree.KindList {
+		return slices.ContainsFunc(errorType.Args, m.catchesAll)
+	}
+	return slices.Contains(m.language.CatchAll, errorType.Text)
+}
+
+func (m *machine) try(n *node, s *scope) *value {
+	body, catches := n.Kid(0), n.Kids[2:]
+	// `try { act(); fail() } catch (E) {}` expects act to throw.
+	var failure *node
+	if last := body.Kid(lastIndex(body)); len(catches) > 0 && body.Is(tree.KindBlock) && alwaysFails(last) && len(body.Kids) > 1 {
+		failure, body = last, tree.Block(body.Kids[:len(body.Kids)-1]...)
+	}
+	outer, steps := m.inert, m.stepCount()
+	if m.swallows(catches, s) || leaves(n.Kid(1)) {
+		m.inert = swallowed
+	}
+	result := m.eval(body, s)
+	m.inert = outer
+	thrower, ending := m.lastStep(steps, result), m.flow
+	for _, catch := range catches {
+		m.flow = onward
+		m.catch(catch, thrower, failure, s)
+	}
+	m.flow = onward
+	m.eval(n.Kid(1), s)
+	m.flow = max(m.flow, ending)
+	return result
+}
+
+func lastIndex(n *node) int {
+	if n == nil {
+		return -1
+	}
+	return len(n.Kids) - 1
+}
+
+func (m *machine) catch(catch *node, thrower *value, failure *node, s *scope) {
+	errorType := m.eval(catch.Kid(0), s)
+	if len(errorType.Args) == 1 {
+		errorType = errorType.Args[0]
+	}
+	if errorType.IsZero() || m.catchesAll(errorType) {
+		errorType = nilValue
+	}
+	inner, threw := s.child(), op("raises", thrower, errorType, nilValue)
+	inner.declare(catch.Text, op("error", thrower))
+	if failure == nil {
+		if last := catch.Kid(1).Kid(lastIndex(catch.Kid(1))); !alwaysFails(last) {
+			m.fork(threw, s.place(catch), catch.Kid(1), nil, inner)
+		}
+		return
+	}
+	if errorType != nilValue || passesOn(catch) {
+		m.claim(threw, s.place(failure), m.guards)
+	}
+	m.eval(catch.Kid(1), inner)
+	m.flow = onward
+}
+
+// swallows reports whether a failed assertion would be caught and forgotten.
+func (m *machine) swallows(catches []*node, s *scope) bool {
+	for _, catch := range catches {
+		if types := m.eval(catch.Kid(0), s); types.IsZero() || m.catchesAll(types) {
+			return !passesOn(catch)
+		}
+	}
+	return false
+}
+
+// passesOn reports whether a handler throws, fails, asserts, or hands the error
+// to a callback or a variable.
+func passesOn(catch *node) (found bool) {
+	catch.Kid(1).Walk(func(n *node) bool {
+		switch n.Kind {
+		case tree.KindThrow, tree.KindFail, tree.KindAssert:
+			found = true
+		case tree.KindCall:
+			found = found || slices.Contains([]string{"done", "reject", "next", "cb", "callback"}, n.Kid(0).Dotted()) && len(n.Kids) > 1
+		default:
+		}
+		return !found
+	})
+	return found
+}
+
+func alwaysFails(n *node) bool {
+	return n.Is(tree.KindFail) || n.Is(tree.KindThrow) || n.Is(tree.KindAssert) && n.Kid(0).Is(tree.KindBool) && n.Kid(0).Text == "false"
+}
+
+// leaves reports whether a finally block returns, which discards a failure.
+func leaves(finally *node) bool {
+	return finally.Kid(lastIndex(finally)).Is(tree.KindReturn)
+}

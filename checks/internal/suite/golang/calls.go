@@ -1,0 +1,164 @@
+package golang
+
+import (
+	"go/ast"
+	"path"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+func (l *lowerer) call(e *ast.CallExpr) *tree.Node {
+	args := l.exprs(e.Args)
+	if e.Ellipsis.IsValid() {
+		args[len(args)-1] = tree.Spread(args[len(args)-1])
+	}
+	var known *tree.Node
+	switch callee := ast.Unparen(e.Fun).(type) {
+	case *ast.Ident:
+		known = l.builtin(callee.Name, args)
+	case *ast.SelectorExpr:
+		known = l.selectorCall(callee, args)
+	case *ast.ArrayType, *ast.MapType, *ast.InterfaceType:
+		known = tuple(args)
+	}
+	if known == nil {
+		known = tree.Call(l.expr(e.Fun), args...)
+	}
+	if known.Line == 0 {
+		known.At(l.span(e))
+	}
+	return known
+}
+
+func (l *lowerer) builtin(name string, args []*tree.Node) *tree.Node {
+	switch {
+	case conversions[name] && len(args) == 1:
+		return args[0]
+	case name == "panic":
+		return tree.Throw(tuple(args))
+	case name == "append", name == "len":
+		return tree.Op(name, args...)
+	case name == "recover":
+		return tree.Op("error")
+	}
+	return nil
+}
+
+func (l *lowerer) selectorCall(callee *ast.SelectorExpr, args []*tree.Node) *tree.Node {
+	name := callee.Sel.Name
+	if l.isAsserter(callee.X) {
+		if name == "Run" {
+			return l.subtest(args)
+		}
+		if known := assertion(name, args); known != nil {
+			return known
+		}
+	}
+	if l.isTester(callee.X) {
+		return l.testerCall(name, args)
+	}
+	if owner, ok := callee.X.(*ast.Ident); ok && l.imports[owner.Name] != "" {
+		return packageCall(l.imports[owner.Name], name, args)
+	}
+	if len(args) == 0 && name == "Error" {
+		return tree.Op("message", l.expr(callee.X))
+	}
+	if len(args) == 1 && name == "MatchString" {
+		return tree.Op("matches", args[0], l.expr(callee.X))
+	}
+	return nil
+}
+
+func packageCall(module, name string, args []*tree.Node) *tree.Node {
+	library := packageName(module)
+	switch {
+	case (library == "assert" || library == "require") && len(args) > 0 && name != "New":
+		if strings.HasPrefix(module, "gotest.tools") && (name == "Equal" || name == "DeepEqual") && len(args) > 2 {
+			return tree.Assert(tree.Op("==", args[1], args[2]))
+		}
+		if known := assertion(name, args[1:]); known != nil {
+			return known
+		}
+		if strings.Contains(module, "testify") || strings.HasPrefix(module, "gotest.tools") {
+			return tree.Assert(tree.Op(name, args[1:]...))
+		}
+	case module == "log" && (strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Panic")):
+		return tree.Fail()
+	case module == "runtime" && name == "Goexit", module == "os" && name == "Exit" && len(args) == 1 && args[0].Text == "0":
+		return tree.Return(nil)
+	case path.Base(module) == "cmp" && len(args) > 2 && (name == "Diff" || name == "Equal"):
+		// Options can make a comparison ignore things, so they are part of what is expected.
+		return idioms.Expand("cmp."+name, tree.Op("options", append([]*tree.Node{args[0]}, args[2:]...)...), args[1])
+	}
+	return idioms.Expand(library+"."+name, args...)
+}
+
+// assertion lowers one of testify's assertions, without its *testing.T.
+func assertion(name string, args []*tree.Node) *tree.Node {
+	if _, listed := assertions[name]; !listed {
+		name = strings.TrimSuffix(name, "f")
+	}
+	if name == "Fail" || name == "FailNow" {
+		return tree.Fail()
+	}
+	if condition := assertions.Expand(name, args...); condition != nil {
+		return tree.Assert(condition)
+	}
+	return nil
+}
+
+func (l *lowerer) testerCall(name string, args []*tree.Node) *tree.Node {
+	switch name {
+	case "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow":
+		return tree.Fail()
+	case "Skip", "Skipf", "SkipNow":
+		return tree.Skip()
+	case "Log", "Logf", "Helper", "Parallel":
+		return tree.Nil()
+	case "Run":
+		return l.subtest(args)
+	}
+	return nil
+}
+
+func (l *lowerer) subtest(args []*tree.Node) *tree.Node {
+	if len(args) != 2 {
+		return nil
+	}
+	if body := args[1]; body.Is(tree.KindFunc) {
+		return tree.Test(args[0], l.bindTester(body.Kid(0).Kids, body.Kid(1).Kids)...)
+	}
+	return tree.Test(args[0], tree.Call(args[1], tree.Op("tester")))
+}
+
+// isTester reports whether an expression is a *testing.T: t, s.T() or x.t.
+func (l *lowerer) isTester(e ast.Expr) bool {
+	switch owner := e.(type) {
+	case *ast.Ident:
+		return l.testers[owner.Name]
+	case *ast.SelectorExpr:
+		return owner.Sel.Name == "t" || owner.Sel.Name == "T" || owner.Sel.Name == "tb"
+	case *ast.CallExpr:
+		return len(owner.Args) == 0 && typeName(owner.Fun) == "T"
+	}
+	return false
+}
+
+// isAsserter reports whether an expression has testify's assertions as methods:
+// a suite, s.Require() or assert.New(t).
+func (l *lowerer) isAsserter(e ast.Expr) bool {
+	switch owner := e.(type) {
+	case *ast.Ident:
+		return l.asserters[owner.Name]
+	case *ast.CallExpr:
+		callee, ok := owner.Fun.(*ast.SelectorExpr)
+		if !ok {
+			return false
+		}
+		library := typeName(callee.X)
+		return len(owner.Args) == 0 && (callee.Sel.Name == "Require" || callee.Sel.Name == "Assert") ||
+			callee.Sel.Name == "New" && (library == "assert" || library == "require" || library == "is")
+	}
+	return false
+}

@@ -1,0 +1,239 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"path"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// lowerer turns one Go file into the neutral tree.
+type lowerer struct {
+	positions *token.File
+	syntax    *ast.File
+	// imports maps local names to import paths.
+	imports map[string]string
+	// types holds the types that the file declares, at any depth.
+	types map[string]ast.Expr
+	// testers holds the names of variables that are a *testing.T or the like, and
+	// asserters those with testify's methods.
+	testers, asserters map[string]bool
+}
+
+func newLowerer(positions *token.File, syntax *ast.File) *lowerer {
+	return &lowerer{
+		positions: positions, syntax: syntax,
+		imports: map[string]string{}, types: map[string]ast.Expr{},
+		testers: map[string]bool{"t": true}, asserters: map[string]bool{},
+	}
+}
+
+func (l *lowerer) span(n ast.Node) tree.Span {
+	// A //line directive must not move a finding.
+	line := l.positions.PositionFor(n.Pos(), false).Line
+	return tree.Span{Line: int32(line), Start: int32(l.positions.Offset(n.Pos())), End: int32(l.positions.Offset(n.End()))}
+}
+
+func (l *lowerer) file(name string) []*tree.Node {
+	body := l.constraints(name)
+	var functions []*ast.FuncDecl
+	for _, declaration := range l.syntax.Decls {
+		if general, ok := declaration.(*ast.GenDecl); ok {
+			l.noteTypes(general)
+		}
+	}
+	for _, declaration := range l.syntax.Decls {
+		switch d := declaration.(type) {
+		case *ast.GenDecl:
+			body = append(body, l.declaration(d)...)
+		case *ast.FuncDecl:
+			functions = append(functions, d)
+		}
+	}
+	for _, function := range functions {
+		if function.Body != nil {
+			body = append(body, l.function(function)...)
+		}
+	}
+	return body
+}
+
+func (l *lowerer) noteTypes(d *ast.GenDecl) {
+	for _, spec := range d.Specs {
+		if t, ok := spec.(*ast.TypeSpec); ok {
+			l.types[t.Name.Name] = t.Type
+		}
+	}
+}
+
+func (l *lowerer) declaration(d *ast.GenDecl) []*tree.Node {
+	l.noteTypes(d)
+	var nodes []*tree.Node
+	for _, spec := range d.Specs {
+		switch s := spec.(type) {
+		case *ast.ImportSpec:
+			nodes = append(nodes, l.importSpec(s))
+		case *ast.TypeSpec:
+			if structure, ok := s.Type.(*ast.StructType); ok {
+				nodes = append(nodes, tree.Bind(tree.Name(s.Name.Name), fieldList(structure)))
+			}
+		case *ast.ValueSpec:
+			nodes = append(nodes, l.valueSpec(s, d.Tok == token.CONST)...)
+		}
+	}
+	return nodes
+}
+
+func (l *lowerer) importSpec(s *ast.ImportSpec) *tree.Node {
+	module, _ := strconv.Unquote(s.Path.Value) // The parser has checked it.
+	local := packageName(module)
+	if s.Name != nil {
+		local = s.Name.Name
+	}
+	l.imports[local] = module
+	if local == "." {
+		local = "*"
+	}
+	return tree.Import(local, module, "")
+}
+
+func packageName(module string) string {
+	name := path.Base(module)
+	if len(name) > 1 && name[0] == 'v' && strings.Trim(name[1:], "0123456789") == "" {
+		name = path.Base(path.Dir(module))
+	}
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "go-"), ".")
+	return name
+}
+
+func (l *lowerer) valueSpec(s *ast.ValueSpec, constant bool) []*tree.Node {
+	var nodes []*tree.Node
+	for i, name := range s.Names {
+		var value *tree.Node
+		switch {
+		case len(s.Values) == len(s.Names):
+			value = l.expr(s.Values[i])
+		case len(s.Values) == 1:
+			value = tree.Index(l.expr(s.Values[0]), tree.Number(strconv.Itoa(i)))
+		case constant:
+			value = tree.Op("constant", tree.String(name.Name))
+		default:
+			value = l.zero(s.Type)
+		}
+		nodes = append(nodes, tree.Bind(tree.Name(name.Name), value).At(l.span(s)))
+	}
+	return nodes
+}
+
+func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
+	name, span := d.Name.Name, l.span(d)
+	if d.Recv != nil && len(d.Recv.List) == 1 {
+		return l.method(d)
+	}
+	params := l.parameters(d.Type.Params)
+	body := l.functionBody(d.Type, d.Body)
+	function := tree.Func(name, params, body...).At(span)
+	switch {
+	case name == "TestMain", name == "init":
+		return nil
+	case (hasTestPrefix(name, "Test") || hasTestPrefix(name, "Fuzz")) && len(params) == 1:
+		return []*tree.Node{function, tree.Test(tree.String(name), l.bindTester(params, body)...).At(span)}
+	case hasTestPrefix(name, "Example"):
+		if output := l.exampleOutput(d); output != nil {
+			return []*tree.Node{tree.Test(tree.String(name), append(body, output)...).At(span)}
+		}
+	}
+	return []*tree.Node{function}
+}
+
+// bindTester gives every *testing.T the same value, whatever it is called.
+func (l *lowerer) bindTester(params, body []*tree.Node) []*tree.Node {
+	if len(params) == 0 {
+		return body
+	}
+	return append([]*tree.Node{tree.Bind(params[0], tree.Op("tester"))}, body...)
+}
+
+// method lowers a method, which in a testify suite may be a test.
+func (l *lowerer) method(d *ast.FuncDecl) []*tree.Node {
+	owner := typeName(d.Recv.List[0].Type)
+	params := l.parameters(d.Recv)
+	receiver := params[0].Text
+	isSuite := embedsSuite(l.types[owner]) || strings.HasSuffix(owner, "Suite")
+	defer func(was bool) { l.asserters[receiver] = was }(l.asserters[receiver])
+	l.asserters[receiver] = isSuite
+	params = append(params, l.parameters(d.Type.Params)...)
+	method := tree.Func(owner+"."+d.Name.Name, params, l.functionBody(d.Type, d.Body)...).At(l.span(d))
+	if !isSuite || !strings.HasPrefix(d.Name.Name, "Test") {
+		return []*tree.Node{method}
+	}
+	instance := tree.Record(owner)
+	instance.Plain = true
+	body := []*tree.Node{tree.Bind(params[0], instance)}
+	for _, setup := range []string{"SetupSuite", "SetupTest"} {
+		body = append(body, tree.Call(tree.Member(params[0], setup)))
+	}
+	body = append(body, method.Kid(1))
+	return []*tree.Node{method, tree.Group(tree.String(owner), tree.Test(tree.String(d.Name.Name), body...).At(l.span(d)))}
+}
+
+func embedsSuite(t ast.Expr) bool {
+	if structure, ok := t.(*ast.StructType); ok {
+		for _, field := range structure.Fields.List {
+			if len(field.Names) == 0 && strings.HasSuffix(typeName(field.Type), "Suite") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *lowerer) parameters(fields *ast.FieldList) []*tree.Node {
+	var params []*tree.Node
+	for _, field := range fields.List {
+		if len(field.Names) == 0 {
+			params = append(params, tree.Name("_"))
+		}
+		for _, name := range field.Names {
+			switch typeName(field.Type) {
+			case "T", "TB", "F", "B", "TestingT", "C":
+				l.testers[name.Name] = true
+			case "Assertions":
+				l.asserters[name.Name] = true
+			}
+			param := tree.Name(name.Name)
+			if _, variadic := field.Type.(*ast.Ellipsis); variadic {
+				param = tree.Spread(param)
+			}
+			params = append(params, param)
+		}
+	}
+	return params
+}
+
+func hasTestPrefix(name, prefix string) bool {
+	rest, found := strings.CutPrefix(name, prefix)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return found && !unicode.IsLower(next)
+}
+
+// exampleOutput is the check that an example's last comment makes, or nil.
+func (l *lowerer) exampleOutput(d *ast.FuncDecl) *tree.Node {
+	var last *ast.CommentGroup
+	for _, comment := range l.syntax.Comments {
+		if comment.Pos() > d.Body.Pos() && comment.End() < d.Body.End() {
+			last = comment
+		}
+	}
+	label, output, found := strings.Cut(last.Text(), ":")
+	relation := map[string]string{"output": "==", "unordered output": "unordered"}[strings.ToLower(strings.TrimSpace(label))]
+	if !found || relation == "" {
+		return nil
+	}
+	return tree.Assert(tree.Op(relation, tree.Op("output"), tree.String(strings.TrimSpace(output)))).At(l.span(last))
+}

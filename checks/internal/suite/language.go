@@ -1,0 +1,47 @@
+package suite
+
+import "github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+
+// Language is a reader: all that is known about one language. Only Name,
+// Extensions and Parse are required.
+type Language struct {
+	Name       string
+	Extensions []string
+
+	// Parse lowers a file. It is called from several goroutines at once. It
+	// returns an error when syntax that it cannot read may hide a test.
+	Parse func(path string, content []byte) (*tree.File, error)
+
+	// Holds reports whether a file has tests or their helpers. Other files are
+	// code under test, and are never parsed. The default is IsTestPath.
+	Holds func(path string, content []byte) bool
+	// Discovers reports whether a runner picks up the tests of a file at this
+	// path. The default is that it does.
+	Discovers func(path string) bool
+
+	// Resolve lists the paths that an import may name, best first. Paths that do
+	// not exist are passed over.
+	Resolve func(from, module string) []string
+	// Ambient lists the files that may declare a name that from does not import,
+	// best first. For the name "", it lists those whose hooks apply to from.
+	Ambient func(from, name string) []string
+	// Declared is for languages in which the files of a folder share one scope.
+	// It lists a file's top-level names quickly, and may list too many. Resolve
+	// may then name a folder.
+	Declared func(content []byte) []string
+
+	// CatchAll lists the error types that a failed assertion belongs to. Catching
+	// one swallows the failure, and expecting one accepts any error.
+	CatchAll []string
+	// Typed says that a condition is always a boolean, so that `x` and
+	// `x == true` are the same check.
+	Typed bool
+}
+
+// HoldsTests applies Holds or its default.
+func (l *Language) HoldsTests(path string, content []byte) bool {
+	if l.Holds == nil {
+		return IsTestPath(path)
+	}
+	return l.Holds(path, content)
+}

@@ -1,0 +1,26 @@
+// Package languages lists the readers.
+package languages
+
+import (
+	"path"
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/golang"
+)
+
+// all is the one list of readers. A reader loads its grammar on first use.
+var all = []*suite.Language{
+	golang.Language,
+}
+
+// For returns the reader of a file, or nil if there is none.
+func For(name string) *suite.Language {
+	extension := path.Ext(name)
+	for _, language := range all {
+		if slices.Contains(language.Extensions, extension) {
+			return language
+		}
+	}
+	return nil
+}
