@@ -1,0 +1,136 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+)
+
+// mostRounds bounds how often one Pass stops its clock for the network.
+const mostRounds = 25
+
+var errLeft = errors.New("the page went on to another")
+
+// Page is a loaded document. Its timers stand still except during Pass.
+type Page struct {
+	// Status and MIME describe the response that the document came in.
+	Status int
+	MIME   string
+
+	session  *session
+	loader   cdp.LoaderID
+	world    runtime.ExecutionContextID
+	timeless bool
+}
+
+// Missing describes what the page went without: styles and scripts that
+// failed, and requests that were given up on.
+func (p *Page) Missing() []string {
+	return slices.Compact(slices.Sorted(slices.Values(p.session.traffic.document().missing)))
+}
+
+// Pass lets a span of the page's time go by, in as little real time as it
+// takes to run its timers and answer their requests. Animations that end are
+// taken to their end, and the others are held still.
+func (p *Page) Pass(ctx context.Context, span time.Duration) error {
+	if p.timeless {
+		span = 0
+	}
+	for round := 1; ; round++ {
+		last := round == mostRounds
+		script := fmt.Sprintf("window[Symbol.for('gauntlet.clock')](%d, %t)", span.Milliseconds(), last)
+		var step struct {
+			LeftMS int64 `json:"left"`
+			Busy   bool  `json:"busy"`
+		}
+		if err := p.evaluate(ctx, 0, script, &step); err != nil {
+			return err
+		}
+		span = time.Duration(step.LeftMS) * time.Millisecond
+		waited, err := p.awaitIdle(ctx)
+		if err != nil || last || !waited && !step.Busy {
+			return err
+		}
+	}
+}
+
+// awaitIdle reports whether there was a request to wait for.
+func (p *Page) awaitIdle(ctx context.Context) (waited bool, err error) {
+	left := false
+	err = p.session.traffic.await(ctx, func(current document, idle bool) bool {
+		waited, left = waited || !idle, current.loader != p.loader
+		return idle || left
+	})
+	if left {
+		return waited, errLeft
+	}
+	return waited, err
+}
+
+// Load runs a script that declares functions for Call. They see the page's
+// document but none of its scripts, and its security policy does not bind them.
+func (p *Page) Load(ctx context.Context, script string) error {
+	world, err := cdp.Call(ctx, p.session.target, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{
+		FrameID: p.session.traffic.frame, WorldName: "gauntlet",
+	})
+	if err != nil {
+		return err
+	}
+	p.world = world.ExecutionContextID
+	return p.evaluate(ctx, p.world, script+"\n;null", new(struct{}))
+}
+
+// Call calls a function that Load declared. Arguments and result cross as JSON.
+func Call[T any](ctx context.Context, p *Page, function string, args ...any) (result T, err error) {
+	list, err := json.Marshal(append([]any{}, args...))
+	if err != nil {
+		return result, err
+	}
+	err = p.evaluate(ctx, p.world, fmt.Sprintf("%s(...%s)", function, list), &result)
+	return result, err
+}
+
+// evaluate runs an expression in a world, where zero is the page's own.
+func (p *Page) evaluate(ctx context.Context, world runtime.ExecutionContextID, expression string, result any) error {
+	reply, err := cdp.Call(ctx, p.session.target, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: expression, ContextID: world, ReturnByValue: new(true), AwaitPromise: new(true),
+	})
+	switch {
+	case err != nil:
+		return err
+	case reply.ExceptionDetails != nil:
+		thrown := reply.ExceptionDetails.Text
+		if exception := reply.ExceptionDetails.Exception; exception != nil {
+			thrown, _, _ = strings.Cut(exception.Description, "\n")
+		}
+		return fmt.Errorf("the page could not be measured (%s)", thrown)
+	case len(reply.Result.Value) == 0:
+		return nil
+	}
+	return json.Unmarshal(reply.Result.Value, result)
+}
+
+// Area is a rectangle in CSS pixels, from the top left of the scrollable page.
+type Area struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Screenshot returns a PNG of an area, which may lie outside the viewport.
+func (p *Page) Screenshot(ctx context.Context, area Area) ([]byte, error) {
+	shot, err := cdp.Call(ctx, p.session.target, page.CaptureScreenshot, page.CaptureScreenshotParams{
+		Format: page.CaptureScreenshotFormatPng, CaptureBeyondViewport: new(true),
+		Clip: &page.Viewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: 1},
+	})
+	return shot.Data, err
+}
