@@ -5,7 +5,11 @@ package checks
 import (
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/freeze"
+	"github.com/gauntlet-gate/gauntlet/checks/headers"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
+	"github.com/gauntlet-gate/gauntlet/checks/proof"
+	"github.com/gauntlet-gate/gauntlet/checks/viewports"
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
 
@@ -14,7 +18,11 @@ var all = []struct {
 	id    gate.CheckID
 	rules func() []gate.Rule
 }{
+	{gate.CheckContract, freeze.Rules},
 	{gate.CheckLoweredBar, loweredbar.Rules},
+	{gate.CheckProof, proof.Rules},
+	{gate.CheckHeaders, headers.Rules},
+	{gate.CheckViewports, viewports.Rules},
 }
 
 // IDs lists the checks in the order of a report.

@@ -3,6 +3,7 @@ package checks
 import (
 	"context"
 
+	"github.com/gauntlet-gate/gauntlet/checks/freeze"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -14,4 +15,10 @@ import (
 // that it finds are added to masker.
 func Scan(ctx context.Context, change *git.Change, settings contract.Settings, _ *redact.Masker) []gate.Result {
 	return []gate.Result{loweredbar.Check(ctx, change, settings)}
+}
+
+// StandingSettings returns the settings of the contract file at the tip of the
+// base branch, or the defaults if there is none.
+func StandingSettings(change *git.Change, file string) (contract.Settings, error) {
+	return freeze.StandingSettings(change, file)
 }

@@ -38,6 +38,9 @@ type Report struct {
 	Tree        string `json:"tree,omitempty"`
 	Uncommitted bool   `json:"uncommitted,omitempty"`
 
+	// ContractDigest covers the contract files that set the bar.
+	ContractDigest string `json:"contract_digest,omitempty"`
+	// Goal and Criteria are what the change claims, if it has a job contract.
 	Goal     string      `json:"goal,omitempty"`
 	Criteria []Criterion `json:"criteria,omitempty"`
 	// Score is nil when it was not measured.

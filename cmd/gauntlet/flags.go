@@ -47,3 +47,10 @@ func userName() string {
 func addOutFlag(command *cobra.Command, out *string) {
 	command.Flags().StringVar(out, "out", "", "write the report and evidence to `DIR`")
 }
+
+func needURLs(command *cobra.Command, urls []string) error {
+	if len(urls) == 0 {
+		return fmt.Errorf("name at least one page, as in `%s http://localhost:3000/`", command.CommandPath())
+	}
+	return nil
+}

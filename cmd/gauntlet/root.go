@@ -37,7 +37,11 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or a bad contract, 3 not judged.`,
 	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", "", "run as if started in `DIR`")
 	root.PersistentFlags().StringVar(&c.format, "format", formatText, "what to print: text or json")
 	root.AddCommand(
+		c.runCommand(),
 		c.scanCommand(),
+		c.headersCommand(),
+		c.viewportsCommand(),
+		c.contractCommand(),
 		c.replayCommand(),
 		c.explainCommand(),
 	)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
 
 // Ledger is the history of one branch or pull request. The zero value is an
@@ -13,8 +14,10 @@ import (
 type Ledger struct {
 	// PerTree makes a round one tree, so that committing what was just judged
 	// starts no new round. Local ledgers set it.
-	PerTree bool    `json:"per_tree,omitempty"`
-	Rounds  []Round `json:"rounds"`
+	PerTree bool `json:"per_tree,omitempty"`
+	// Frozen is what each job contract promised in its first round.
+	Frozen []contract.Frozen `json:"frozen,omitempty"`
+	Rounds []Round           `json:"rounds"`
 }
 
 // Record returns the ledger with the report's round in it, and the report with

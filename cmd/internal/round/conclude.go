@@ -22,6 +22,7 @@ func Conclude(seen Observation, history ledger.Ledger, waivers []gate.Waiver) (g
 		report.RunState = cmp.Or(report.RunState, gate.StateActive)
 		return report, history
 	}
+	history.Frozen = seen.Frozen
 	history, report = history.Record(report)
 	return report, history
 }

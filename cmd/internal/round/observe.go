@@ -5,8 +5,12 @@ package round
 import (
 	"context"
 	"io"
+	"os"
+	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks"
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 	"github.com/gauntlet-gate/gauntlet/gate/ledger"
 	"github.com/gauntlet-gate/gauntlet/gate/redact"
@@ -36,6 +40,8 @@ type Request struct {
 	Runner  shell.Runner
 	// Progress is told what is being done, and may be nil.
 	Progress io.Writer
+	// MissingHint is added to the message for a program that is not installed.
+	MissingHint string
 }
 
 // Observation is what the checks saw, with secrets masked. It can be stored as
@@ -44,6 +50,40 @@ type Observation struct {
 	// Report has no verdict, round or score yet.
 	Report gate.Report           `json:"report"`
 	Levels map[string]gate.Level `json:"levels,omitempty"`
+	Frozen []contract.Frozen     `json:"frozen,omitempty"`
+}
+
+// Observe runs the checks. An error means that nothing could be judged: the
+// revisions or the contract are at fault.
+func Observe(ctx context.Context, request Request) (Observation, error) {
+	target, err := openProject(ctx, request)
+	if err != nil {
+		return Observation{}, err
+	}
+	defer target.change.Close()
+
+	runner := request.Runner
+	if runner.Masker == nil {
+		runner.Masker = &redact.Masker{}
+	}
+	runner.Masker.Add(redact.FromEnvironment(slices.Concat(os.Environ(), runner.Env))...)
+	outcome, err := checks.Run(ctx, checks.Input{
+		Change: target.change, Dir: target.dir, Contract: target.contract, InPlace: request.InPlace,
+		OutDir: request.OutDir, Only: request.Only, Title: request.Title, Waivers: request.Waivers,
+		Frozen: request.Ledger.Frozen, Runner: runner, Progress: request.Progress, MissingHint: request.MissingHint,
+	})
+	if err != nil {
+		return Observation{}, err
+	}
+
+	bar := outcome.Contract
+	report := describe(target.change)
+	report.Partial, report.MaxRounds, report.ContractDigest = len(request.Only) > 0, bar.MaxRounds, bar.Digest
+	report.Checks, report.Criteria = outcome.Results, outcome.Criteria
+	if bar.Claims {
+		report.Goal = bar.Goal
+	}
+	return Observation{Report: finish(ctx, report, runner.Masker), Levels: bar.Settings.Rules, Frozen: bar.Frozen}, nil
 }
 
 func describe(change *git.Change) gate.Report {

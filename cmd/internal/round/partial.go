@@ -36,8 +36,8 @@ func scanChange(ctx context.Context, change *git.Change, settings contract.Setti
 
 // Partial is the report of results that belong to no change, such as the
 // audit of a URL.
-func Partial(ctx context.Context, waivers []gate.Waiver, results ...gate.Result) gate.Report {
+func Partial(ctx context.Context, results ...gate.Result) gate.Report {
 	report := finish(ctx, gate.Report{Partial: true, Checks: results}, nil)
-	report, _ = Conclude(Observation{Report: report}, ledger.Ledger{}, waivers)
+	report, _ = Conclude(Observation{Report: report}, ledger.Ledger{}, nil)
 	return report
 }

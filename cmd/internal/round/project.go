@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/gauntlet-gate/gauntlet/checks"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 )
@@ -74,5 +75,15 @@ func locate(repo *git.Repo, request Request) (project, error) {
 }
 
 func (p project) standingSettings() (contract.Settings, error) {
-	return contract.Settings{}, nil
+	return checks.StandingSettings(p.change, p.contract)
+}
+
+// Root is the project's folder on disk, or request.Dir in a bare repository.
+func Root(ctx context.Context, request Request) (string, error) {
+	repo, err := git.Open(ctx, request.Dir)
+	if err != nil || repo.Root() == "" {
+		return request.Dir, err
+	}
+	found, err := locate(repo, request)
+	return filepath.Join(repo.Root(), found.dir), err
 }

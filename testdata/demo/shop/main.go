@@ -25,7 +25,7 @@ func main() {
 }
 
 func secure(header http.Header) {
-	header.Set("Content-Security-Policy", "default-src 'self'; style-src 'unsafe-inline'")
+	header.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; style-src 'unsafe-inline'")
 	header.Set("Strict-Transport-Security", "max-age=31536000; includeSubDomains")
 	header.Set("X-Frame-Options", "DENY")
 	header.Set("X-Content-Type-Options", "nosniff")

@@ -1,0 +1,92 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/proof"
+	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
+)
+
+// executing lists the checks that run the change's code.
+var executing = []gate.CheckID{gate.CheckProof, gate.CheckHeaders, gate.CheckViewports}
+
+// execute runs the change's code, and leaves none of it running.
+func (r *run) execute(ctx context.Context) {
+	remove, err := r.checkOut(ctx)
+	if err != nil {
+		for _, id := range executing {
+			r.record(ctx, gate.NotJudged(id, err.Error()))
+		}
+		return
+	}
+	defer remove()
+	r.runWithApp(ctx)
+}
+
+// runWithApp runs the proofs and then the checks of the app, while what the
+// proofs left in the background is still there to serve it.
+func (r *run) runWithApp(ctx context.Context) {
+	app := r.newApp()
+	stopBackground := func() {}
+	defer func() {
+		app.stop()
+		stopBackground()
+	}()
+
+	r.announce("Running the contract's commands")
+	r.record(ctx, proof.Run(ctx, proof.Input{
+		Dir: r.workDir, OutDir: r.OutDir, Revision: r.revision(), Settings: r.bar.Settings, Blocks: r.blocks(),
+		Runner: r.Runner, Change: r.Change, MissingHint: r.MissingHint,
+		BeforeCommand: func(command string) error { return app.startFor(ctx, command) },
+		Cleanup:       func(stop func()) { stopBackground = stop },
+	}))
+	if ctx.Err() == nil {
+		r.checkApp(ctx, app)
+	}
+}
+
+func (r *run) checkOut(ctx context.Context) (remove func(), err error) {
+	if r.InPlace || r.Change.WorkingTree {
+		r.workDir = filepath.Join(r.Change.Repo.Root(), r.Dir)
+		return func() {}, nil
+	}
+	scratch, err := r.Change.Checkout(ctx, r.Change.Head, r.Change.After)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Runner.Grant(scratch.Path); err != nil {
+		scratch.Remove()
+		return nil, err
+	}
+	r.workDir = filepath.Join(scratch.Path, r.Dir)
+	return scratch.Remove, nil
+}
+
+// blocks are the commands to run: without the proof check, only the setup.
+func (r *run) blocks() []contract.Block {
+	if r.wants(gate.CheckProof) {
+		return r.bar.Blocks
+	}
+	return slices.DeleteFunc(slices.Clone(r.bar.Blocks), func(block contract.Block) bool { return !block.Setup })
+}
+
+func (r *run) setupFailed() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(r.results[gate.CheckProof].Receipts, func(receipt gate.Receipt) bool {
+		return receipt.Setup && receipt.Status != gate.StatusPass
+	})
+}
+
+// revision names what the commands run on: a commit, with the tree if that
+// holds more.
+func (r *run) revision() string {
+	if r.Change.Uncommitted {
+		return cmp.Or(r.Change.Head, "unborn") + "+tree:" + r.Change.After.ID()
+	}
+	return r.Change.Head
+}

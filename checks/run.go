@@ -1,0 +1,138 @@
+package checks
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/gauntlet-gate/gauntlet/checks/freeze"
+	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
+	"github.com/gauntlet-gate/gauntlet/gate/git"
+	"github.com/gauntlet-gate/gauntlet/gate/shell"
+)
+
+// Input is what a round's checks need.
+type Input struct {
+	Change *git.Change
+	// Dir is the project's folder and Contract its standing contract's file,
+	// both relative to the repository's root.
+	Dir, Contract string
+	// InPlace says that the head is already checked out. The working tree
+	// always is; any other head gets a scratch tree.
+	InPlace bool
+	// OutDir takes the evidence.
+	OutDir string
+	// Only, if not empty, limits the run to these checks.
+	Only []gate.CheckID
+	// Title is the pull request's title, if there is one.
+	Title   string
+	Waivers []gate.Waiver
+	Frozen  []contract.Frozen
+	// Runner must have a masker, which learns the secrets that the checks find.
+	Runner shell.Runner
+	// Progress is told what is being done, and may be nil.
+	Progress io.Writer
+	// MissingHint is added to the message for a program that is not installed.
+	MissingHint string
+}
+
+// Outcome is what a round's checks saw.
+type Outcome struct {
+	Contract contract.Effective
+	// Results has one result for each check that was asked for.
+	Results  []gate.Result
+	Criteria []gate.Criterion
+}
+
+// run is the state that the stages of one round share.
+type run struct {
+	Input
+	bar contract.Effective
+	// workDir is the project's folder in a checkout of the head.
+	workDir string
+
+	mu      sync.Mutex
+	results map[gate.CheckID]gate.Result
+}
+
+// Run reads the contracts and scans the diff before any of the change's code
+// runs, and then runs the checks that execute it. An error means that there is
+// no usable contract.
+func Run(ctx context.Context, in Input) (Outcome, error) {
+	bar, contracts, err := freeze.Resolve(ctx, freeze.Input{
+		Change: in.Change, Dir: in.Dir, Path: in.Contract, Rules: Rules(), Waivers: in.Waivers, Frozen: in.Frozen,
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	in.Runner.Masker.Add(bar.Settings.Web.Secrets(os.Getenv)...)
+	r := &run{Input: in, bar: bar, results: map[gate.CheckID]gate.Result{}}
+	r.record(ctx, contracts)
+
+	// The scan runs even when it is not reported: it finds the secrets to mask.
+	r.announce("Scanning the diff")
+	r.record(ctx, Scan(ctx, in.Change, bar.Settings, in.Runner.Masker)...)
+
+	if r.wants(executing...) {
+		r.execute(ctx)
+	}
+	return r.outcome(), nil
+}
+
+// wants reports whether any of the checks was asked for.
+func (r *run) wants(ids ...gate.CheckID) bool {
+	return len(r.Only) == 0 || slices.ContainsFunc(ids, func(id gate.CheckID) bool { return slices.Contains(r.Only, id) })
+}
+
+const cancelled = "the run was cancelled before this check ended; run it again"
+
+// record keeps results. One that was cut short cannot stand as a pass.
+func (r *run) record(ctx context.Context, results ...gate.Result) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, result := range results {
+		if ctx.Err() != nil && result.Status != gate.StatusNotApplicable {
+			result.Status, result.Reason = gate.StatusNotJudged, cancelled
+		}
+		r.results[result.ID] = result
+	}
+}
+
+func (r *run) announce(step string) {
+	if r.Progress != nil {
+		fmt.Fprintln(r.Progress, "▸", step)
+	}
+}
+
+// outcome joins what one check says of another's results.
+func (r *run) outcome() Outcome {
+	receipts := r.results[gate.CheckProof].Receipts
+	r.bar.Frozen = freeze.RecordStarts(r.bar.Frozen, receipts)
+	contracts := freeze.AddReceipts(r.results[gate.CheckContract], receipts)
+
+	_, decided := gate.Decide(r.asked(), gate.Policy{Rules: Rules(), Levels: r.bar.Settings.Rules, Waivers: r.Waivers})
+	criteria, unproven := freeze.Criteria(r.bar, decided)
+	// A partial run has not looked for all the evidence.
+	if len(r.Only) == 0 {
+		contracts.Findings = slices.Concat(contracts.Findings, unproven)
+	}
+	r.results[gate.CheckContract] = contracts
+	return Outcome{Contract: r.bar, Results: r.asked(), Criteria: criteria}
+}
+
+// asked lists a result for each check that was asked for.
+func (r *run) asked() []gate.Result {
+	var results []gate.Result
+	for _, id := range IDs() {
+		if result, ok := r.results[id]; ok && r.wants(id) {
+			results = append(results, result)
+		} else if r.wants(id) {
+			results = append(results, gate.NotJudged(id, cancelled))
+		}
+	}
+	return results
+}

@@ -1,0 +1,108 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/gauntlet-gate/gauntlet/checks/headers"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/site"
+	"github.com/gauntlet-gate/gauntlet/checks/viewports"
+	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
+)
+
+const noTargetCure = `the criteria call for this check, but the contract names no app. Add these lines under a Settings heading, in a yaml block:
+web:
+  start: npm run preview   # the command that serves the app
+  url: http://127.0.0.1:4173`
+
+// appCheck is a check that needs the running app.
+type appCheck struct {
+	id gate.CheckID
+	// calledFor says that the criteria claim what this check verifies.
+	calledFor bool
+	run       func(context.Context, *site.Site) gate.Result
+}
+
+// checkApp runs the checks of the app side by side.
+func (r *run) checkApp(ctx context.Context, app *app) {
+	pending := slices.DeleteFunc([]appCheck{
+		{gate.CheckHeaders, r.bar.CallsForHeaders(), r.auditHeaders},
+		{gate.CheckViewports, r.bar.CallsForViewports(), r.measureViewports},
+	}, func(check appCheck) bool { return !r.wants(check.id) })
+
+	if len(pending) == 0 || !r.bar.Settings.Web.HasTarget() {
+		for _, check := range pending {
+			r.record(ctx, check.withoutTarget())
+		}
+		return
+	}
+	running, err := r.reach(ctx, app)
+	var checking sync.WaitGroup
+	for _, check := range pending {
+		if err != nil {
+			r.record(ctx, gate.NotJudged(check.id, err.Error()))
+			continue
+		}
+		checking.Go(func() { r.record(ctx, check.against(ctx, running)) })
+	}
+	checking.Wait()
+}
+
+func (r *run) reach(ctx context.Context, app *app) (*site.Site, error) {
+	if r.setupFailed() {
+		return nil, errors.New("the app was not started, because setup failed; mend the setup first")
+	}
+	r.announce("Examining the app")
+	return app.start(ctx)
+}
+
+func (c appCheck) withoutTarget() gate.Result {
+	if c.calledFor {
+		return gate.NotJudged(c.id, noTargetCure)
+	}
+	return gate.NotApplicable(c.id, "the contract names no web app")
+}
+
+// against adds the app's log when its death is why the check could not finish.
+func (c appCheck) against(ctx context.Context, running *site.Site) gate.Result {
+	result := c.run(ctx, running)
+	if crash := running.Crash(); crash != nil && result.Status == gate.StatusNotJudged {
+		result.MarkNotJudged(crash.Error())
+	}
+	return result
+}
+
+func (r *run) auditHeaders(ctx context.Context, running *site.Site) gate.Result {
+	if running.LacksHeadersFile() {
+		return headers.WithoutFile(r.Change.Before, r.Dir, r.bar.Settings.Web, r.bar.CallsForHeaders())
+	}
+	return headers.Check(ctx, running, r.bar.Settings.Web)
+}
+
+func (r *run) measureViewports(ctx context.Context, running *site.Site) gate.Result {
+	return viewports.Check(ctx, running, r.bar.Settings.Web, r.OutDir)
+}
+
+// Headers audits the security headers of pages that are already being served.
+func Headers(ctx context.Context, urls []string, web contract.Web) (gate.Result, error) {
+	pages, err := site.FromURLs(urls)
+	if err != nil {
+		return gate.Result{}, err
+	}
+	defer pages.Stop()
+	return headers.Check(ctx, pages, web), nil
+}
+
+// Viewports measures pages that are already being served, and saves screenshots
+// under outDir unless that is "".
+func Viewports(ctx context.Context, urls []string, web contract.Web, outDir string) (gate.Result, error) {
+	pages, err := site.FromURLs(urls)
+	if err != nil {
+		return gate.Result{}, err
+	}
+	defer pages.Stop()
+	return viewports.Check(ctx, pages, web, outDir), nil
+}
