@@ -78,7 +78,7 @@ func (r *run) setupFailed() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.ContainsFunc(r.results[gate.CheckProof].Receipts, func(receipt gate.Receipt) bool {
-		return receipt.Setup && receipt.Status != gate.StatusPass
+		return receipt.Setup && receipt.Status == gate.StatusNotJudged
 	})
 }
 
