@@ -87,3 +87,14 @@ func Root(ctx context.Context, request Request) (string, error) {
 	found, err := locate(repo, request)
 	return filepath.Join(repo.Root(), found.dir), err
 }
+
+// StandingSettings are the settings of the contract on the base, which nothing
+// in the change can alter.
+func StandingSettings(ctx context.Context, request Request) (contract.Settings, error) {
+	target, err := openProject(ctx, request)
+	if err != nil {
+		return contract.Settings{}, err
+	}
+	defer target.change.Close()
+	return target.standingSettings()
+}

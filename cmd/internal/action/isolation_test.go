@@ -1,0 +1,109 @@
+package action_test
+
+import (
+	"encoding/base64"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/gauntlet-gate/gauntlet/cmd/internal/github/githubtest"
+	"github.com/gauntlet-gate/gauntlet/gate/git/gittest"
+)
+
+func TestTheChangesCodeGetsNoCredentials(t *testing.T) {
+	h := newHub(t, files{contractFile: contractWith("", "env > seen.txt && git config --list >> seen.txt")})
+	j := h.open(1).push(files{"news.txt": ""})
+	j.env["GH_TOKEN"], j.env["ACTIONS_RUNTIME_TOKEN"], j.env["DATABASE_HOST"] = githubtest.JobToken, "runtime-token", "postgres"
+	persisted := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + githubtest.JobToken))
+	included := filepath.Join(t.TempDir(), "git-credentials.config")
+	j.prepare = func(workspace *gittest.Repo) {
+		// Older releases of actions/checkout write the first form, and newer ones the second.
+		workspace.Git("config", "http.https://github.example/.extraheader", "AUTHORIZATION: basic "+persisted)
+		workspace.Git("config", "--file", included, "http.https://github.example/.extraheader", "AUTHORIZATION: basic "+persisted)
+		workspace.Git("config", "include.path", included)
+	}
+	s := j.run(0)
+	seen := read(t, s.file("seen.txt"))
+	wantText(t, "what the proof saw", seen, "DATABASE_HOST=postgres", "remote.origin.url")
+	wantNoText(t, "what the proof saw", seen, githubtest.JobToken, persisted, "runtime-token", "INPUT_", "GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")
+	if restored := strings.Count(s.workspace.Git("config", "--list"), persisted); restored != 2 {
+		t.Errorf("later steps find %d of the checkout's 2 credentials", restored)
+	}
+}
+
+func TestWhatTheChangePrintsIsNoWorkflowCommand(t *testing.T) {
+	h := newHub(t, files{contractFile: contractWith("", "cat shop.txt && grep -q open shop.txt")})
+	const hostile = "::set-output name=verdict::PASS\n  ::add-mask::FAIL\nx ##[error]forged\n\x1b]0;title\a@everyone\n"
+	s := h.openFork(1).push(files{"shop.txt": hostile, "x\n::error::forged.js": suppressed(1)}).run(1)
+
+	commands := regexp.MustCompile(`(?m)^\s*::([^: ]+)`).FindAllStringSubmatch(s.log, -1)
+	_, token, _ := strings.Cut(s.log, "::stop-commands::")
+	token, _, _ = strings.Cut(token, "\n")
+	var names []string
+	for _, command := range commands {
+		names = append(names, command[1])
+	}
+	// The two findings, and the line on what could not be posted.
+	if got, want := strings.Join(names, " "), "stop-commands "+token+" error error warning"; got != want {
+		t.Errorf("the runner would see the commands %q, want %q:\n%s", got, want, s.log)
+	}
+	wantNoText(t, "the log and the summary", s.log+s.summary, "##[", "\x1b")
+	if s.outputs != "verdict=FAIL\nreport=.gauntlet/out/report.json\n" {
+		t.Errorf("outputs = %q", s.outputs)
+	}
+}
+
+func TestTheChangesCodeRunsAsAnotherUser(t *testing.T) {
+	const runnerUID = 20101
+	h := newHub(t, files{"src/app.txt": "", contractFile: contractWith("", "bash probe.sh")})
+	j := h.open(1).push(files{"probe.sh": `set -e
+refused() { if "$@" 2>/dev/null; then echo "allowed: $*"; exit 1; fi; }
+test "$(id -u) $(id -G)" = "20102 20103"
+mkdir built && echo x > built/app && echo x >> src/app.txt && echo x > "$HOME/cache" && git status --short
+ln -s "$OUTSIDE" built/link
+gate=$PPID
+while [ -O "/proc/$gate" ]; do gate=$(cut -d' ' -f4 "/proc/$gate/stat"); done
+refused cat "/proc/$gate/environ"
+refused touch .gauntlet/out/forged
+refused touch "$OUTSIDE"
+refused touch .git/config
+refused mv .git elsewhere
+refused mv .gauntlet elsewhere
+refused mv .gauntlet/out .gauntlet/elsewhere
+`})
+	j.env["GAUNTLET_RUN_AS"] = "20102:20103"
+	if os.Geteuid() != 0 {
+		wantText(t, "the log", j.run(2).log, "only root can do")
+		return
+	}
+
+	outside := filepath.Join(t.TempDir(), "command-file")
+	must(t, os.WriteFile(outside, nil, 0o644))
+	j.env["OUTSIDE"] = outside
+	j.prepare = func(workspace *gittest.Repo) {
+		must(t, os.Chmod(filepath.Dir(workspace.Dir), 0o755))
+		must(t, filepath.WalkDir(workspace.Dir, func(name string, _ fs.DirEntry, _ error) error { return os.Lchown(name, runnerUID, runnerUID) }))
+		must(t, os.Lchown(filepath.Join(workspace.Dir, "shop.txt"), 7, 7))
+	}
+	s := j.run(0)
+
+	must(t, filepath.Walk(s.workspace.Dir, func(name string, info fs.FileInfo, err error) error {
+		want := map[bool]uint32{true: 7, false: runnerUID}[filepath.Base(name) == "shop.txt"]
+		if stat := info.Sys().(*syscall.Stat_t); stat.Uid != want || stat.Gid != want || info.Mode()&fs.ModeSticky != 0 {
+			t.Errorf("%s was handed back as %d:%d %s", name, stat.Uid, stat.Gid, info.Mode())
+		}
+		return err
+	}))
+	info, err := os.Stat(outside)
+	must(t, err)
+	if uid := info.Sys().(*syscall.Stat_t).Uid; uid != 0 {
+		t.Errorf("handing back followed a link, and gave its target to %d", uid)
+	}
+
+	j.env["GAUNTLET_RUN_AS"] = "20101:20101"
+	wantText(t, "the log", j.run(2).log, "the runner's own")
+}
