@@ -1,0 +1,54 @@
+# The native action with a database. Save as .github/workflows/gauntlet.yml.
+name: Gauntlet
+
+# No path filters: a required check that is filtered out stays pending for ever.
+on:
+  pull_request:
+    # "edited" judges again when the base branch or the title changes.
+    types: [opened, synchronize, reopened, edited]
+  merge_group:
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: gauntlet-${{ github.event.pull_request.number || github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  gauntlet:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      contents: read
+      checks: write # the check run and its annotations
+      pull-requests: write # the ledger comment
+    services:
+      postgres:
+        image: postgres:17
+        env:
+          POSTGRES_HOST_AUTH_METHOD: trust
+        ports: ["5432:5432"]
+        options: --health-cmd pg_isready --health-interval 5s --health-retries 12
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - uses: OWNER/gauntlet/.github/actions/native@v1
+        env:
+          # On the runner, a service's published port is on localhost.
+          DATABASE_URL: postgres://postgres@localhost:5432/postgres
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
+        with:
+          name: gauntlet
+          path: |
+            .gauntlet/out/report.json
+            .gauntlet/out/report.html
+            .gauntlet/out/report.sarif
+            .gauntlet/out/junit.xml
+          include-hidden-files: true
+          overwrite: true
