@@ -1,11 +1,11 @@
 # Tools that `.ci/install` fetches live here, so they need no root.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo test lint bench docs
+.PHONY: build demo test lint bench docs dist image-test
 
 build:
 	@.ci/install go
-	go build -o bin/gauntlet ./cmd/gauntlet
+	go build -ldflags "-X main.commit=$$(git rev-parse HEAD 2>/dev/null)" -o bin/gauntlet ./cmd/gauntlet
 
 demo: build
 	@.ci/install demo
@@ -31,3 +31,11 @@ bench:
 # Rewrites the pages that are generated from the code.
 docs:
 	go test ./cmd/gauntlet -run TestGeneratedDocs -update
+
+dist:
+	@.ci/install go
+	@.ci/dist
+
+image-test:
+	@.ci/install image
+	@.ci/image-test
