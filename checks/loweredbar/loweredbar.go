@@ -5,7 +5,9 @@ package loweredbar
 import (
 	"context"
 
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/harness"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/specialcase"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/suppression"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -15,6 +17,8 @@ import (
 // scanners is every scanner, in the order in which their rules are listed.
 var scanners = []scan.Scanner{
 	suppression.Scanner,
+	harness.Scanner,
+	specialcase.Scanner,
 }
 
 // Check scans a change. It runs none of the change's code.
