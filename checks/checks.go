@@ -9,6 +9,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/headers"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
 	"github.com/gauntlet-gate/gauntlet/checks/proof"
+	"github.com/gauntlet-gate/gauntlet/checks/secrets"
 	"github.com/gauntlet-gate/gauntlet/checks/viewports"
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
@@ -20,6 +21,7 @@ var all = []struct {
 }{
 	{gate.CheckContract, freeze.Rules},
 	{gate.CheckLoweredBar, loweredbar.Rules},
+	{gate.CheckSecrets, secrets.Rules},
 	{gate.CheckProof, proof.Rules},
 	{gate.CheckHeaders, headers.Rules},
 	{gate.CheckViewports, viewports.Rules},

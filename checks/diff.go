@@ -2,9 +2,11 @@ package checks
 
 import (
 	"context"
+	"sync"
 
 	"github.com/gauntlet-gate/gauntlet/checks/freeze"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
+	"github.com/gauntlet-gate/gauntlet/checks/secrets"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -13,8 +15,14 @@ import (
 
 // Scan runs the diff checks, which run none of the change's code. The secrets
 // that it finds are added to masker.
-func Scan(ctx context.Context, change *git.Change, settings contract.Settings, _ *redact.Masker) []gate.Result {
-	return []gate.Result{loweredbar.Check(ctx, change, settings)}
+func Scan(ctx context.Context, change *git.Change, settings contract.Settings, masker *redact.Masker) []gate.Result {
+	var lowered gate.Result
+	var scanning sync.WaitGroup
+	scanning.Go(func() { lowered = loweredbar.Check(ctx, change, settings) })
+	leaked, values := secrets.Check(ctx, change, settings)
+	masker.Add(values...)
+	scanning.Wait()
+	return []gate.Result{lowered, leaked}
 }
 
 // StandingSettings returns the settings of the contract file at the tip of the
