@@ -94,7 +94,7 @@ func (p Policy) apply(finding Finding) (_ Finding, kept bool) {
 	rule := p.Rules[at]
 
 	level := rule.Default
-	if chosen, ok := p.Levels[rule.ID]; ok && rule.Configurable {
+	if chosen := p.Levels[rule.ID]; rule.Configurable && slices.Contains([]Level{Block, Warn, Off}, chosen) {
 		level = chosen
 	}
 	if level == Off {

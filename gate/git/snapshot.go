@@ -90,6 +90,10 @@ func (r *Repo) distrustUnchangedMarks(ctx context.Context) error {
 func (r *Repo) addUntracked(ctx context.Context, exclude []string) error {
 	args := []string{"ls-files", "-z", "--others", "--exclude-standard", "--", "."}
 	for _, dir := range exclude {
+		// Git gives the root with its links resolved.
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = resolved
+		}
 		if inside, err := filepath.Rel(r.root, dir); err == nil && inside != "." && filepath.IsLocal(inside) {
 			args = append(args, ":(exclude,literal)"+filepath.ToSlash(inside))
 		}
