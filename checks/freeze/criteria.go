@@ -12,10 +12,12 @@ import (
 
 var (
 	codeSpan        = regexp.MustCompile("`([^`]+)`")
+	quotedCommand   = regexp.MustCompile("(`[a-z][\\w-]* [^`]+`)(?:,| and `| (?:both |all |also )?(?:pass|succeed|exit))")
 	aboutLoweredBar = regexp.MustCompile(`(?i)\b(?:no|zero|without)\b[^.;]*(?:\btests?\b[^.;]*\b(?:skipped|deleted|weakened|disabled)|` +
 		`\b(?:skipp|delet|weaken|disabl)(?:ed|ing) (?:\w+ ){0,2}(?:tests?|assertions?)|suppressions?\b|@ts-ignore|eslint-disable|nolint|noqa)`)
 	aboutSecrets  = regexp.MustCompile(`(?i)\bno (?:\w+ )?(?:secrets?|credentials?)\b[^.;]*\b(?:committed|diff|repo\w*|source|hard-?coded)|\bno hard-?coded (?:secrets?|credentials?)`)
 	aboutAllProof = regexp.MustCompile(`(?i)\b(?:all|every|the) (?:\w+ )?proof(?:s| commands?)\b`)
+	aboutPassing  = regexp.MustCompile(`(?i)\b(?:pass(?:es)?|succeeds?|exits?|green|clean)\b`)
 	specificName  = regexp.MustCompile(`[/._]\w|\w\p{Lu}`)
 )
 
@@ -62,10 +64,22 @@ func weigh(criterion contract.Criterion, results []gate.Result) gate.Criterion {
 	switch {
 	case slices.Contains(statuses, gate.StatusFail):
 		listed.Status = gate.StatusFail
+	case quotesWhatDidNotRun(criterion.Text, results):
+		listed.Evidence = nil
 	case len(statuses) > 0 && !slices.ContainsFunc(statuses, func(s gate.Status) bool { return s != gate.StatusPass }):
 		listed.Status = gate.StatusPass
 	}
 	return listed
+}
+
+// quotesWhatDidNotRun finds the second command of "`make test` and `make lint`
+// pass" when only the first ran: half of the evidence shows nothing.
+func quotesWhatDidNotRun(criterion string, results []gate.Result) bool {
+	return slices.ContainsFunc(quotedCommand.FindAllStringSubmatch(criterion, -1), func(match []string) bool {
+		return !slices.ContainsFunc(results, func(result gate.Result) bool {
+			return slices.ContainsFunc(result.Receipts, func(r gate.Receipt) bool { return namesCommand(match[1], r.Command) })
+		})
+	})
 }
 
 func statusOf(result gate.Result) gate.Status {
@@ -108,7 +122,7 @@ func namesCommand(criterion, command string) bool {
 		quoted := strings.Fields(match[1])
 		switch {
 		case len(quoted) == 0 || len(quoted) > len(words):
-		case slices.Equal(quoted, words[:len(quoted)]):
+		case slices.Equal(quoted, words[:len(quoted)]) && (len(quoted) > 1 || len(words) == 1 || aboutPassing.MatchString(criterion)):
 			return true
 		case len(quoted) == 1 && specificName.MatchString(quoted[0]) && slices.ContainsFunc(words, func(w string) bool { return strings.Trim(w, `'"^$`) == quoted[0] }):
 			return true

@@ -63,7 +63,7 @@ func statementsOf(block contract.Block) []statement {
 	var statements []statement
 	var context, keys []string
 	for _, command := range block.Commands {
-		next := classify(command.Text)
+		next := classify(parseStatement(command.Text))
 		key := canonical(command.Text)
 		next.step = step{Command: command, path: block.Path, context: slices.Clip(context), key: fmt.Sprintf("%q", append(slices.Clip(keys), key))}
 		statements = append(statements, next)
@@ -84,14 +84,13 @@ func parseStatement(text string) *syntax.Stmt {
 
 func canonical(text string) string {
 	var printed strings.Builder
-	if parsed := parseStatement(text); parsed == nil || syntax.NewPrinter(syntax.Minify(true)).Print(&printed, parsed) != nil {
+	if parsed := parseStatement(text); parsed == nil || syntax.NewPrinter(syntax.SingleLine(true)).Print(&printed, parsed) != nil {
 		return text
 	}
 	return strings.TrimSpace(printed.String())
 }
 
-func classify(text string) statement {
-	parsed := parseStatement(text)
+func classify(parsed *syntax.Stmt) statement {
 	switch {
 	case parsed == nil:
 		return statement{proves: true, lasts: true}
@@ -110,19 +109,13 @@ func classify(text string) statement {
 		case *syntax.BinaryCmd:
 			// `check || exit 1` ends the block only after a failure.
 			if node.Op == syntax.OrStmt && failsOnPurpose(node.Y) {
-				kind.lasts = kind.lasts || classifyNode(node.X).lasts
+				kind.lasts = kind.lasts || classify(node.X).lasts
 				return false
 			}
 		}
 		return true
 	})
 	return kind
-}
-
-func classifyNode(node *syntax.Stmt) statement {
-	var printed strings.Builder
-	_ = syntax.NewPrinter().Print(&printed, node) // A strings.Builder takes every write.
-	return classify(printed.String())
 }
 
 func failsOnPurpose(node *syntax.Stmt) bool {

@@ -16,20 +16,23 @@ var numberWords = strings.Fields("zero one two three four five six seven eight n
 
 var (
 	number = `(\d+(?:\.\d+)?|` + strings.Join(numberWords, "|") + `|twenty|single)`
-	// amount matches a sign, a number or a range, and the two words after it.
-	amount       = regexp.MustCompile(`([$€£#]|(?:^|\s)-)?\b` + number + `(?:\s*(?:-|–|to|or)\s*` + number + `)?(?:\b|x\b)(%|[ -]*[a-z]+(?: [a-z]+)?)?`)
+	// amount matches a sign, a number or a range, and the three words after it.
+	amount       = regexp.MustCompile(`([$€£#]|(?:^|\s)-)?\b` + number + `(?:\s*(?:-|–|to|or)\s*` + number + `)?(?:\b|x\b)(%|[ -]*[a-z/]+(?:[ -][a-z/]+){0,2})?`)
 	restated     = regexp.MustCompile(`\b(?:` + strings.Join(numberWords, "|") + `) \((\d+)\)`)
 	date         = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d+:\d\d|\d+(?:\.\d+)?/10\b`)
 	progress     = regexp.MustCompile(`\b(?:round|iteration) \d+ ?(?:of|/) ?(\d+)`)
+	share        = regexp.MustCompile(`\b(\d) (?:out )?of (?:[a-z]+ ){0,2}5 ` + roundWords)
 	clauseEnd    = regexp.MustCompile(`[;,()\n—]|\.(?:\s|$)|\s(?:-|but|and|with|out of)\s`)
 	roundUnit    = regexp.MustCompile(`\b` + roundWords + `\b`)
+	eachRound    = regexp.MustCompile(`(?:\b(?:per|each|an?|every) |/)` + roundWords)
 	fillerWord   = regexp.MustCompile(`^(?:max|maximum|at|in|for|is|by|of|then|total|only|this|here|before|unless|hard|default|as|on)\b`)
 	namesBudget  = regexp.MustCompile(`\b(?:` + roundWords + `|budget)(?: limit| cap| is| of| to)?\W*$`)
 	namesOne     = regexp.MustCompile(`\b(?:round|iteration|attempt|issue|step|phase|section) $`)
-	aboutCeiling = regexp.MustCompile(`\b(?:ceiling|hard|never|absolute|cannot|allows?|policy|protocol|global|extend\w*|exceed\w*|above)\b`)
+	aboutCeiling = regexp.MustCompile(`\b(?:ceiling|hard|never|absolute|cannot|allow\w*|policy|protocol|global|extend\w*|exceed\w*|above)\b`)
 	aboutDefault = regexp.MustCompile(`\b(?:default\w*|usual\w*|normally|standard|typical\w*|target|aim|expect\w*)\b`)
 	aboutOther   = regexp.MustCompile(`\b(?:in a row|consecutive|running|plateau\w*|stall\w*|no (?:progress|improvement)|without (?:progress|improvement)|` +
-		`used|spent|so far|remaining|left|current\w*|was|were|previous\w*|last|score\w*|per|each|min|minimum|at least)\b`)
+		`used|spent|so far|remaining|left|current\w*|was|were|previous\w*|last|score\w*|min|minimum|at least)\b`)
+	opensClause  = regexp.MustCompile(`(?:^|[^\pL\s` + "`" + `])\s*(?:(?:the|our|its|this job's) )?$`)
 	unbounded    = regexp.MustCompile(`\b(?:unlimited|no limit|infinite|unbounded|as many as)\b`)
 	statesRounds = regexp.MustCompile(`\b(?:max(?:imum)?[ _-]?(?:rounds|iterations)|(?:round|iteration)s?[ _-](?:budget|limit))\W{0,3}(?:[:=]|is|of)|` +
 		`\bbudget\W{0,3}(?:[:=]|is|of)[^.;]{0,30}\b(?:rounds?|iterations?)\b`)
@@ -41,6 +44,7 @@ const (
 	givenAsDefault
 	givenBare
 	givenInRounds
+	givenForThisJob
 )
 
 type budgetClaim struct{ rounds, firmness, line int }
@@ -70,7 +74,8 @@ func readBudget(all sections, inherited int) (int, error) {
 func budgetInPassing(all sections) []budgetClaim {
 	for _, p := range slices.Concat(all.about(topicNone), all.about(topicProofs), all.about(topicDone)) {
 		text := strings.ToLower(p.text())
-		if at := statesRounds.FindStringIndex(text); at != nil && p.kind != pieceCode {
+		// Within a sentence, "max iterations" is more likely the product's own.
+		if at := statesRounds.FindStringIndex(text); at != nil && p.kind != pieceCode && opensClause.MatchString(text[:at[0]]) {
 			sentence, _, _ := strings.Cut(text[at[0]:], ". ")
 			if claims := budgetClaims(sentence, p.line); len(claims) > 0 {
 				return claims
@@ -101,6 +106,7 @@ func firmest(claims []budgetClaim) (int, error) {
 func budgetClaims(text string, line int) []budgetClaim {
 	text = strings.NewReplacer("_", " ", "`", "").Replace(text)
 	text = progress.ReplaceAllString(restated.ReplaceAllString(date.ReplaceAllString(text, ""), "$1"), "$1 rounds")
+	text = share.ReplaceAllString(text, "$1 rounds")
 	var claims []budgetClaim
 	for _, clause := range clauseEnd.Split(text, -1) {
 		for _, at := range amount.FindAllStringSubmatchIndex(clause, 8) {
@@ -125,13 +131,13 @@ func claimAt(clause string, at []int) (_ budgetClaim, ok bool) {
 		digits = group(3)
 	}
 	rounds, whole := wholeNumber(digits)
-	inRounds := roundUnit.MatchString(unit) && !strings.Contains(unit, "per ") && !strings.Contains(unit, "each ")
+	inRounds := roundUnit.MatchString(unit) && !eachRound.MatchString(unit)
 	switch {
 	case !whole, sign != "" && sign != "-", namesOne.MatchString(before):
 		return budgetClaim{}, false
-	case !inRounds && unit != "" && !fillerWord.MatchString(unit):
+	case !inRounds && unit != "" && !fillerWord.MatchString(unit), !inRounds && eachRound.MatchString(clause):
 		return budgetClaim{}, false
-	case aboutOther.MatchString(clause) && !strings.Contains(before, "max") && !strings.Contains(before, "up to") && !strings.Contains(unit+clause[at[1]:], "per job"):
+	case aboutOther.MatchString(clause) && !strings.Contains(before, "max") && !strings.Contains(before, "up to"):
 		return budgetClaim{}, false
 	case sign == "-":
 		rounds = -rounds
@@ -139,7 +145,7 @@ func claimAt(clause string, at []int) (_ budgetClaim, ok bool) {
 	claim := budgetClaim{rounds: rounds, firmness: givenBare}
 	switch {
 	case strings.Contains(clause, "this job"):
-		claim.firmness = givenInRounds
+		claim.firmness = givenForThisJob
 	case aboutCeiling.MatchString(clause):
 		claim.firmness = givenAsCeiling
 	case aboutDefault.MatchString(clause):

@@ -86,35 +86,35 @@ func rowText(row piece) string {
 	return strings.Join(parts, " - ")
 }
 
+// proseCriteria starts a criterion at each subheading or, before the first of
+// those, at each paragraph and each line such as "AC2: ...".
 func proseCriteria(pieces []piece) []Criterion {
 	var criteria []Criterion
+	var words [][]string
+	add := func(text string, line int, starts bool) {
+		if starts {
+			criteria, words = append(criteria, Criterion{Line: line}), append(words, nil)
+		}
+		words[len(words)-1] = append(words[len(words)-1], strings.Fields(text)...)
+	}
 	underHeading := false
 	for _, p := range pieces {
-		text := strings.Join(strings.Fields(p.text()), " ")
 		switch {
 		case p.kind == pieceHeading:
-			criteria, underHeading = append(criteria, Criterion{Text: text, Line: p.line}), true
+			add(p.text(), p.line, true)
+			underHeading = true
 		case underHeading:
-			criteria[len(criteria)-1].Text += " - " + text
+			add("- "+p.text(), p.line, false)
 		case p.kind == pieceCode:
-			criteria = append(criteria, Criterion{Text: text, Line: p.line})
-		case !strings.HasSuffix(text, ":"):
-			criteria = append(criteria, numberedCriteria(p)...)
+			add(p.text(), p.line, true)
+		case !strings.HasSuffix(p.text(), ":"):
+			for i, line := range p.spans.lines() {
+				add(line.String(), p.line+i, i == 0 || numberedLine.MatchString(line.String()))
+			}
 		}
 	}
-	return criteria
-}
-
-// numberedCriteria splits a paragraph at lines such as "AC2: ...".
-func numberedCriteria(p piece) []Criterion {
-	var criteria []Criterion
-	for i, line := range p.spans.lines() {
-		if text := line.String(); i == 0 || numberedLine.MatchString(text) {
-			criteria = append(criteria, Criterion{Text: text, Line: p.line + i})
-		} else {
-			last := &criteria[len(criteria)-1]
-			last.Text = strings.TrimSpace(last.Text + " " + text)
-		}
+	for i := range criteria {
+		criteria[i].Text = strings.Join(words[i], " ")
 	}
 	return criteria
 }

@@ -16,10 +16,12 @@ import (
 var (
 	frontMatter = regexp.MustCompile(`\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t]|- ).*\n)*(?:---|\.\.\.)\n`)
 	// The Markdown parser's time grows with the square of these.
-	tooTangled   = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){64}`)
-	tightHeading = regexp.MustCompile(`^(#{1,6})(\pL.*)$`)
-	htmlTitle    = regexp.MustCompile(`(?is)<(?:h([1-6])|summary)[^>]*>(.*?)</(?:h[1-6]|summary)>`)
-	htmlTag      = regexp.MustCompile(`<[^>]*>`)
+	tooTangled     = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){64}`)
+	opensBlock     = regexp.MustCompile(`^\s*(?:$|[-*+#|] |\d+[.)] )`)
+	conflictMarker = regexp.MustCompile(`(?m)^<{7} \S`)
+	tightHeading   = regexp.MustCompile(`^(#{1,6})(\pL.*)$`)
+	htmlTitle      = regexp.MustCompile(`(?is)<(?:h([1-6])|summary)[^>]*>(.*?)</(?:h[1-6]|summary)>`)
+	htmlTag        = regexp.MustCompile(`<[^>]*>`)
 )
 
 // maxMarkup bounds the inline markup of one paragraph, for the same reason.
@@ -59,10 +61,16 @@ func (f *flattener) refuseTangles() error {
 	if at := tooTangled.FindIndex(f.source); at != nil {
 		return errorAt(f.lineAt(at[0]), "lists or quotes are nested 64 deep; flatten them")
 	}
-	markup, number := 0, 0
+	if at := conflictMarker.FindIndex(f.source); at != nil {
+		return errorAt(f.lineAt(at[0]), "a merge conflict is left in the file; resolve it")
+	}
+	markup, number, fenced := 0, 0, false
 	for line := range bytes.Lines(f.source) {
 		number++
-		if trimmed := bytes.TrimSpace(line); len(trimmed) == 0 || bytes.HasPrefix(trimmed, []byte("- ")) {
+		if fenced = fenced != bytes.HasPrefix(line, []byte("```")); fenced {
+			continue
+		}
+		if opensBlock.Match(line) {
 			markup = 0
 		}
 		for _, char := range line {
@@ -151,7 +159,8 @@ func (f *flattener) hasHashes(node *ast.Heading) bool {
 // box, since people seldom leave a blank line between those.
 func (f *flattener) paragraph(node ast.Node, depth int) {
 	raw, first := f.rawLines(node)
-	open := false
+	// inFields says that the line before was a field such as "Owner: me".
+	open, inFields := false, false
 	for _, line := range f.inline(node, first).lines() {
 		if len(line) == 0 {
 			continue
@@ -169,9 +178,10 @@ func (f *flattener) paragraph(node ast.Node, depth int) {
 			continue
 		}
 		named, labelled := next.spans.label()
-		if !open || next.task || (labelled && (named.bold || exactTopic(named.name) != topicNone)) {
+		inFields = inFields && labelled && len(strings.Fields(named.name)) <= 2 && !strings.HasPrefix(named.rest.String(), "//")
+		if !open || next.task || inFields || (labelled && (named.bold || exactTopic(named.name) != topicNone)) {
 			f.add(next)
-			open = true
+			open, inFields = true, labelled && !named.bold
 			continue
 		}
 		last := &f.pieces[len(f.pieces)-1]

@@ -28,10 +28,11 @@ type mention struct {
 }
 
 var (
-	joiner   = regexp.MustCompile(`(?i)^(?:[\s,;.+&→]|and|then|<br\s*/?>)*$`)
-	leadIn   = regexp.MustCompile(`(?i)(?:^[^\pL]*|[:—–→-]|\b(?:run|runs|execute|then|via|with|by|pass|passes))\s*\(?$`)
-	refusal  = regexp.MustCompile(`(?i)\b(?:not|never|don't|no|avoid|manual(?:ly)?|by hand|optional(?:ly)?|instead|e\.g\.|example|if|unless|expected|output|prints?|note|requires?|needs?)\b`)
-	disclaim = regexp.MustCompile(`(?i)\b(?:not (?:be )?run|not (?:a proof|pinned|required|part of)|never run|manual(?:ly)?|by hand|optional)\b`)
+	notAProgram = regexp.MustCompile(`^(?:[A-Z_]+|\S+/|\S+\.(?:md|txt|json|ya?ml|toml|lock|html|css|go|rs|tsx?|jsx?|java|mod))$`)
+	joiner      = regexp.MustCompile(`(?i)^(?:[\s,;.+&→]|and|then|<br\s*/?>)*$`)
+	leadIn      = regexp.MustCompile(`(?i)(?:^[^\pL]*|[:—–→-]|\b(?:run|runs|execute|then|via|with|by|pass|passes))\s*\(?$`)
+	refusal     = regexp.MustCompile(`(?i)\b(?:not|never|don't|no|avoid|manual(?:ly)?|by hand|optional(?:ly)?|instead|e\.g\.|example|if|unless|expected|output|prints?|note|requires?|needs?)\b`)
+	disclaim    = regexp.MustCompile(`(?i)\b(?:not (?:be )?run|not (?:a proof|pinned|required|part of)|never run|manual(?:ly)?|by hand|optional)\b`)
 )
 
 // firmnessNeeded lets looser forms count only where the section has no plainer
@@ -118,7 +119,7 @@ func spanMentions(content spans, loose firmness) []mention {
 	first := slices.IndexFunc(content, func(s span) bool { return s.kind == spanCode && looksLikeCommand(s.text) })
 	onlyCode := !slices.ContainsFunc(content, func(s span) bool { return s.kind != spanCode && !joiner.MatchString(s.text) })
 	if onlyCode {
-		first = slices.IndexFunc(content, func(s span) bool { return s.kind == spanCode })
+		first = slices.IndexFunc(content, func(s span) bool { return s.kind == spanCode && !notAProgram.MatchString(s.text) })
 	}
 	if first < 0 {
 		return nil

@@ -9,7 +9,10 @@ import (
 	"path/filepath"
 )
 
-const maxFileSize = 1 << 20
+const (
+	maxFileSize = 1 << 20
+	maxCommands = 500
+)
 
 // Parse reads a contract; path names it in errors. A contract with no command
 // is not an error here, since another contract may supply the commands.
@@ -60,6 +63,9 @@ func (c *Contract) read(content []byte, inherits bool) error {
 	}
 	if c.Done, err = c.readCommands(sections.about(topicDone)); err != nil {
 		return err
+	}
+	if count := len(c.Commands()); count > maxCommands {
+		return errorAt(0, "the contract has %d commands, and the limit is %d; move some to a script and call that", count, maxCommands)
 	}
 	if c.MaxRounds, err = readBudget(sections, c.MaxRounds); err != nil {
 		return err

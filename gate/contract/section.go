@@ -111,13 +111,14 @@ func (s *splitter) heading(p piece) {
 		// The document's title may mention anything.
 		next.topic = exactTopic(title)
 	}
+	if parent.topic == topicCriteria && sortsCriteria(next.topic, title) {
+		next.topic = topicNone
+	}
 	switch {
 	case parent.topic == topicExcluded:
 		next.topic = topicExcluded
 	case next.topic != topicNone:
-		if _, rest := splitTitle(title); rest != "" {
-			next.pieces = inlineContent(next.topic, p, rest)
-		}
+		next.pieces = inlineContent(next.topic, p)
 	case parent.level == 1 && p.level == 2 && parent.topic == topicGoal, isAside(title):
 	default:
 		// A subheading divides its section without ending it.
@@ -127,10 +128,16 @@ func (s *splitter) heading(p piece) {
 }
 
 // inlineContent keeps what a heading such as "Goal: ship it" says after the name.
-func inlineContent(about topic, heading piece, rest string) []piece {
+func inlineContent(about topic, heading piece) []piece {
+	_, rest := splitTitle(heading.text())
 	content := piece{line: heading.line, spans: spans{{text: rest, line: heading.line}}}
 	switch about {
-	case topicGoal, topicBar, topicBudget:
+	case topicGoal, topicBar:
+		if rest != "" {
+			return []piece{content}
+		}
+	case topicBudget:
+		content.spans[0].text = parenthesis.FindString(heading.text()) + rest
 		return []piece{content}
 	case topicProofs, topicDone:
 		if named, ok := heading.spans.label(); ok {
@@ -139,6 +146,13 @@ func inlineContent(about topic, heading piece, rest string) []piece {
 		}
 	}
 	return nil
+}
+
+// sortsCriteria tells a subheading that names a part of the product, such as
+// "Settings" or "History", from one that opens another section.
+func sortsCriteria(about topic, title string) bool {
+	words := titleWords(title)
+	return words == "settings" || (about == topicExcluded && !outOfScope.MatchString(words) && !disowned.MatchString(title))
 }
 
 func isAside(title string) bool {
@@ -239,8 +253,10 @@ func (s *section) owns(p piece, about topic) bool {
 		}
 		named, _ := labelOf(p)
 		return inList && (p.task || p.depth > s.depth+1 || about != topicProofs || !strings.Contains(titleWords(named.name), "command"))
-	case topicProofs, topicDone:
+	case topicProofs:
 		return about == topicProofs
+	case topicDone:
+		return about == topicProofs && inList
 	default:
 		return about == s.topic && (about == topicBudget || about == topicSettings)
 	}

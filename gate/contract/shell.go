@@ -79,21 +79,13 @@ func statementText(script string, statement *syntax.Stmt) string {
 	// A here-document's body may lie past the statement's end.
 	withBody := trailingRemarks.ReplaceAllString(script[start:], "")
 
-	meaning := printShell(statement, syntax.Minify(true))
+	meaning := printShell(statement, syntax.SingleLine(true))
 	for _, text := range []string{operatorLineEnd.ReplaceAllString(joined, "$1 "), joined, written, withBody} {
-		if file, err := parseShell(text + "\n"); err == nil && len(file.Stmts) == 1 && sameMeaning(meaning, printShell(file.Stmts[0], syntax.Minify(true))) {
+		if file, err := parseShell(text + "\n"); err == nil && len(file.Stmts) == 1 && printShell(file.Stmts[0], syntax.SingleLine(true)) == meaning {
 			return strings.TrimSpace(text)
 		}
 	}
 	return printShell(statement)
-}
-
-// sameMeaning allows for the line breaks that the printer keeps between words.
-func sameMeaning(a, b string) bool {
-	if strings.ContainsAny(a, `'"`) || strings.Contains(a, "<<") {
-		return a == b
-	}
-	return escapedLineEnd.ReplaceAllString(a, " ") == escapedLineEnd.ReplaceAllString(b, " ")
 }
 
 func printShell(node syntax.Node, options ...syntax.PrinterOption) string {

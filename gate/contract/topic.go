@@ -63,10 +63,11 @@ var (
 	nonLetters  = regexp.MustCompile(`[^\pL]+`)
 	camelHump   = regexp.MustCompile(`(\p{Ll}{3})(\p{Lu}\p{Ll})`)
 	// exclusion matches a title that disowns what stands under it.
-	exclusion = regexp.MustCompile(`^(?:non goals?|out of scope|not (?:in scope|run|pinned|part of)|(?:do not|don t|never) run|` +
+	exclusion = regexp.MustCompile(`^(?:(?:do not|don t|never) run|` +
 		`(?:expected|sample|example|last|actual) (?:output|results?|run)|output$|examples?$|for example|manual(?:ly)?\b(?:$| check| step| test| verif| qa)|by hand|` +
 		`(?:old|older|previous|former|earlier|retired|superseded|deprecated|archived|optional|example|sample|manual) (?:proof|command|contract|acceptance|criteria|version|check)|` +
 		`optional$|history$|archive$|changelog$|rollback$|troubleshooting$)`)
+	outOfScope = regexp.MustCompile(`^(?:non goals?|out of scope|not (?:in scope|run|pinned|part of|required))`)
 	disowned   = regexp.MustCompile(`(?i)[(\[—–:-]\s*(?:old|superseded|deprecated|retired|archived|obsolete|not run|do not run)\s*(?:[)\],;]|$)`)
 	commentary = regexp.MustCompile(`\b(?:notes?|about|why|how|not|no|without|results?|output|logs?|history|changes)\b`)
 )
@@ -96,7 +97,10 @@ func exactTopic(title string) topic {
 	if len(title) > maxTitleLength {
 		return topicNone
 	}
-	words := titleWords(title)
+	return topicNamed(titleWords(title))
+}
+
+func topicNamed(words string) topic {
 	for _, known := range topics {
 		if known.exact.MatchString(words) {
 			return known.topic
@@ -111,10 +115,10 @@ func topicOf(title string) topic {
 		return topicNone
 	}
 	words := titleWords(title)
-	if exclusion.MatchString(words) || disowned.MatchString(title) {
+	if exclusion.MatchString(words) || outOfScope.MatchString(words) || disowned.MatchString(title) {
 		return topicExcluded
 	}
-	if exact := exactTopic(title); exact != topicNone || commentary.MatchString(words) {
+	if exact := topicNamed(words); exact != topicNone || commentary.MatchString(words) {
 		return exact
 	}
 	for _, known := range topics {
