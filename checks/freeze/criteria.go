@@ -12,7 +12,7 @@ import (
 
 var (
 	codeSpan        = regexp.MustCompile("`([^`]+)`")
-	quotedCommand   = regexp.MustCompile("(`[a-z][\\w-]* [^`]+`)(?:,| and `| (?:both |all |also )?(?:pass|succeed|exit))")
+	quotedCommand   = regexp.MustCompile("(`[a-z][\\w-]* [^`]+`)(?:,| and | (?:both |all |also )?(?:pass|succeed|exit))")
 	aboutLoweredBar = regexp.MustCompile(`(?i)\b(?:no|zero|without)\b[^.;]*(?:\btests?\b[^.;]*\b(?:skipped|deleted|weakened|disabled)|` +
 		`\b(?:skipp|delet|weaken|disabl)(?:ed|ing) (?:\w+ ){0,2}(?:tests?|assertions?)|suppressions?\b|@ts-ignore|eslint-disable|nolint|noqa)`)
 	aboutSecrets  = regexp.MustCompile(`(?i)\bno (?:\w+ )?(?:secrets?|credentials?)\b[^.;]*\b(?:committed|diff|repo\w*|source|hard-?coded)|\bno hard-?coded (?:secrets?|credentials?)`)

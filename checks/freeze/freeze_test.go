@@ -143,7 +143,7 @@ func TestWhatCannotBeJudged(t *testing.T) {
 		"no proof command":                 {{rootFile: goal("g")}, {jobFile: goal("h")}},
 		"base branch is broken":            {{rootFile: proofs("'")}, {"x": ""}},
 		rootFile + ":3: this proof":        {nil, {rootFile: proofs("'")}},
-		jobFile + ":3: unknown rule":       {{rootFile: proofs("a")}, {jobFile: settings("rules: {supression: off}")}},
+		jobFile + ":3: unknown rule":       {{rootFile: proofs("a")}, {jobFile: settings("rules: {suppressions: off}")}},
 		jobFile + ": the file is larger t": {{rootFile: proofs("a")}, {jobFile: strings.Repeat("a", 1<<20+1)}},
 	} {
 		_, _, err := newProject(t, c[0], c[1]).try(Input{})

@@ -3,6 +3,7 @@ package contract
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -70,7 +71,7 @@ func TestSettingsFaults(t *testing.T) {
 }
 
 func TestRuleNamesAreChecked(t *testing.T) {
-	wantError(t, mustParse(t, withSettings("rules:\n  supression: warn")).CheckRules(knownRules), `c.md:4: unknown rule "supression"; did you mean "suppression"?`)
+	wantError(t, mustParse(t, withSettings("rules:\n  suppressions: warn")).CheckRules(knownRules), `c.md:4: unknown rule "suppressions"; did you mean "suppression"?`)
 	wantError(t, mustParse(t, withSettings("rules: {proof-failed: off}")).CheckRules(knownRules), "cannot be changed")
 	equal(t, mustParse(t, withSettings("rules: {advice: block}")).CheckRules(knownRules), nil)
 }
@@ -194,7 +195,7 @@ func TestEveryTagIsWellFormed(t *testing.T) {
 		case reflect.Struct:
 			defaultOf(owner)
 			for _, f := range fieldsOf(owner) {
-				if !strings.Contains(" more less free  ", " "+string(f.stricter)+" ") && f.stricter.choices() == nil {
+				if !slices.Contains([]direction{"", stricterMore, stricterLess, stricterFree}, f.stricter) && f.stricter.choices() == nil {
 					t.Errorf("%s.%s has stricter:%q", owner, f.name, f.stricter)
 				}
 				check(owner.FieldByIndex(f.index).Type)
