@@ -109,8 +109,3 @@ func (j *job) note(format string, args ...any) {
 		j.notes = append(j.notes, note)
 	}
 }
-
-// lacksSecrets reports whether GitHub withholds the repository's secrets.
-func (j *job) lacksSecrets() bool {
-	return j.env.actor == "dependabot[bot]" || (slices.Contains(pullEvents, j.event.name) && j.event.pull.FromFork())
-}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/github"
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
 
 // thread is a pull request's conversation, as far as it has been read.
@@ -62,7 +63,10 @@ type reading struct {
 	ledger  postedLedger
 	// ledgerErr is why it is unknown whether there is a ledger.
 	ledgerErr error
-	notes     []string
+	// frozen is what the job contracts of all the pull requests are held to. A
+	// merge group needs it too, or it would judge them by another bar.
+	frozen []contract.Frozen
+	notes  []string
 }
 
 // catchUp never fails: without its waivers a round can only be stricter.
@@ -75,9 +79,12 @@ func (j *job) catchUp(ctx context.Context, talk conversation, desk *waiverDesk) 
 	var ignored []string
 	now.waivers, ignored = desk.read(ctx, talk.threads)
 	now.notes = append(now.notes, ignored...)
-	if talk.home != nil {
-		now.ledger, now.ledgerErr = j.findLedger(ctx, talk.home.comments)
-		now.ledgerErr = cmp.Or(talk.home.err, now.ledgerErr)
+	for _, t := range talk.threads {
+		posted, err := j.findLedger(ctx, t.comments)
+		now.frozen = append(now.frozen, posted.history.Frozen...)
+		if t == talk.home {
+			now.ledger, now.ledgerErr = posted, cmp.Or(t.err, err)
+		}
 	}
 	if now.ledger.damage != "" {
 		now.notes = append(now.notes, now.ledger.damage)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/sethvargo/go-githubactions"
+
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
 
 // inputs are the action's inputs, with their defaults filled in.
@@ -32,7 +34,7 @@ func readInputs() inputs {
 	return inputs{
 		token:            cmp.Or(input("github-token"), os.Getenv("GITHUB_TOKEN")),
 		signingKey:       cmp.Or(input("signing-key"), os.Getenv("GAUNTLET_SIGNING_KEY")),
-		contract:         input("contract"),
+		contract:         cmp.Or(input("contract"), contract.FileName),
 		checkName:        cmp.Or(input("check-name"), "Gauntlet"),
 		workingDirectory: input("working-directory"),
 		pull:             input("pr"),

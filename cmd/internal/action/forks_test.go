@@ -86,7 +86,10 @@ func TestChecksThatAreOptionalWithoutSecrets(t *testing.T) {
 
 	h.commit("main", optional)
 	wantText(t, "the summary", h.openFork(2).push(files{"news.txt": ""}).run(0).summary, "gets no secrets")
-	h.openFork(3).push(files{"debug.js": suppressed(1)}).run(1)
+	vacuous := h.openFork(3).push(files{"job/" + contractFile: contractWith("", "echo done")}).run(1).blocker()
+	if vacuous.Rule != "proof-vacuous" {
+		t.Errorf("blocked by %s, want the proof that cannot fail", vacuous.Rule)
+	}
 
 	own := h.open(4).push(files{"news.txt": ""})
 	own.run(1)

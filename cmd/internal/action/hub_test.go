@@ -160,14 +160,14 @@ type fields = map[string]any
 // payload lays changes over a payload that GitHub really sent.
 func payload(t *testing.T, event string, changes fields) []byte {
 	t.Helper()
-	var real, patch fields
-	must(t, json.Unmarshal([]byte(read(t, filepath.Join("testdata", "events", event+".json"))), &real))
+	var sample, patch fields
+	must(t, json.Unmarshal([]byte(read(t, filepath.Join("testdata", "events", event+".json"))), &sample))
 	changes["repository"] = fields{"full_name": githubtest.Repository, "default_branch": "main"}
 	encoded, err := json.Marshal(changes)
 	must(t, err)
 	must(t, json.Unmarshal(encoded, &patch))
-	overlay(real, patch)
-	encoded, err = json.Marshal(real)
+	overlay(sample, patch)
+	encoded, err = json.Marshal(sample)
 	must(t, err)
 	return encoded
 }

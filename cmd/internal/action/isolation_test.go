@@ -104,6 +104,11 @@ refused mv .gauntlet/out .gauntlet/elsewhere
 		t.Errorf("handing back followed a link, and gave its target to %d", uid)
 	}
 
+	// With another commit checked out, the user works in a scratch tree.
+	scratch := h.open(2).push(files{"probe.sh": `test "$(id -u)" = 20102 && touch built && git status --short`})
+	scratch.checkout, scratch.prepare, scratch.env["GAUNTLET_RUN_AS"] = h.tip("main"), j.prepare, "20102:20103"
+	scratch.run(0)
+
 	j.env["GAUNTLET_RUN_AS"] = "20101:20101"
 	wantText(t, "the log", j.run(2).log, "the runner's own")
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate"
-	"github.com/gauntlet-gate/gauntlet/gate/contract"
+	"github.com/gauntlet-gate/gauntlet/gate/ledger"
 	"github.com/gauntlet-gate/gauntlet/gate/shell"
 )
 
@@ -55,7 +55,7 @@ func (j *job) judge(ctx context.Context) (gate.Report, error) {
 	standing, _ := round.StandingSettings(ctx, request)
 	desk, talk := newWaiverDesk(j.client, standing.GitHub.SelfWaivers), newConversation(t)
 	before := j.catchUp(ctx, talk, desk)
-	request.Waivers, request.Ledger = before.waivers, before.ledger.history
+	request.Waivers, request.Ledger = before.waivers, ledger.Ledger{Rounds: before.ledger.history.Rounds, Frozen: before.frozen}
 
 	seen, err := j.observe(ctx, space, repo, request)
 	if err != nil {
@@ -78,23 +78,24 @@ func (j *job) judge(ctx context.Context) (gate.Report, error) {
 	if err := round.Save(folder, report, history); err != nil {
 		j.console.warn(err.Error())
 	}
-	j.publish(ctx, judgement{report: report, history: history, pull: t.pull, posted: now, out: space.relative(folder.Path)})
+	j.publish(ctx, judgement{
+		report: report, history: history, annotations: repo.placeOnHead(ctx, report, annotationsOf(report)),
+		pull: t.pull, posted: now, out: space.relative(folder.Path),
+	})
 	return report, nil
 }
 
 func (j *job) request(ctx context.Context, space *workspace, repo checkout, t target) round.Request {
 	checkedOut, _ := repo.repo.Resolve(ctx, "HEAD") // An empty checkout matches no commit.
 	request := round.Request{
-		Dir: space.dir, Base: t.base, Head: t.tested, InPlace: checkedOut == t.tested, Progress: j.console.log,
+		Dir: space.dir, Contract: j.inputs.contract, Base: t.base, Head: t.tested, InPlace: checkedOut == t.tested,
+		Progress: j.console.log,
 	}
 	if space.handover != nil {
 		request.MissingHint = containerHint
 	}
 	if !request.InPlace {
 		j.note("The workspace holds another commit than %.7s, so the commands ran in a scratch tree, without what earlier steps built.", t.tested)
-	}
-	if j.inputs.contract != contract.FileName {
-		request.Contract = j.inputs.contract
 	}
 	if len(t.held) == 1 {
 		request.Title = t.held[0].Title
@@ -116,26 +117,4 @@ func (j *job) observe(ctx context.Context, space *workspace, repo checkout, requ
 		j.console.warn(fmt.Sprintf("The checkout's token could not be put back for later steps: %v", err))
 	}
 	return seen, err
-}
-
-// excuse keeps the checks that need secrets from deciding the verdict. What
-// they found is still shown.
-func excuse(results []gate.Result, settings contract.GitHub) {
-	const why = "optional here, because this pull request gets no secrets"
-	for i, result := range results {
-		blocks := slices.ContainsFunc(result.Findings, func(f gate.Finding) bool { return f.Blocking })
-		if !slices.Contains(settings.OptionalWithoutSecrets, result.ID) || (result.RanInFull() && !blocks) {
-			continue
-		}
-		excused := gate.NotApplicable(result.ID, why)
-		excused.Receipts = result.Receipts
-		if result.Reason != "" {
-			excused.Notes = append(excused.Notes, fmt.Sprintf("The optional check `%s` did not run in full: %s", result.ID, result.Reason))
-		}
-		for _, finding := range result.Findings {
-			finding.Blocking = false
-			excused.Findings = append(excused.Findings, finding)
-		}
-		results[i] = excused
-	}
 }

@@ -25,8 +25,9 @@ const (
 
 // judgement is a concluded round, and where it belongs.
 type judgement struct {
-	report  gate.Report
-	history ledger.Ledger
+	report      gate.Report
+	history     ledger.Ledger
+	annotations []github.Annotation
 	// pull holds the ledger, and may be nil.
 	pull   *github.Pull
 	posted reading
@@ -46,17 +47,17 @@ func (j *job) publish(ctx context.Context, done judgement) {
 	ctx, release := outlast(ctx)
 	defer release()
 	if done.pull != nil && done.posted.ledger.hasNewer(j.started, report.Head) {
-		j.console.annotate(annotationsOf(report))
+		j.console.annotate(done.annotations)
 		j.footnote(j.console.notice, "A later run has judged this commit already, so this one posts nothing.")
 		return
 	}
 	var unposted unpostedList
-	posted, err := j.client.PostCheckRun(ctx, j.checkRun(report))
+	posted, err := j.client.PostCheckRun(ctx, j.checkRun(report, done.annotations))
 	if posted {
 		unposted.add("some annotations", "checks: write", err)
 	} else {
 		unposted.add("the check run", "checks: write", err)
-		j.console.annotate(annotationsOf(report))
+		j.console.annotate(done.annotations)
 	}
 	// A cancelled run has judged nothing that is worth a round, and its successor is on the way.
 	if done.pull != nil && report.RunState != gate.StateCancelled {
@@ -65,7 +66,7 @@ func (j *job) publish(ctx context.Context, done judgement) {
 	j.reportUnposted(unposted)
 }
 
-func (j *job) checkRun(report gate.Report) github.CheckRun {
+func (j *job) checkRun(report gate.Report, annotations []github.Annotation) github.CheckRun {
 	run := j.blankCheckRun()
 	run.Title, run.Summary = render.Headline(report), render.Summary(report, github.MaxSummaryBytes-footnoteBytes)
 	switch {
@@ -76,7 +77,7 @@ func (j *job) checkRun(report gate.Report) github.CheckRun {
 		run.Conclusion = github.Success
 	}
 	// Only the log can annotate something other than a file.
-	run.Annotations = slices.DeleteFunc(annotationsOf(report), func(a github.Annotation) bool { return a.Path == "" })
+	run.Annotations = slices.DeleteFunc(slices.Clone(annotations), func(a github.Annotation) bool { return a.Path == "" })
 	if total := len(run.Annotations); total > maxAnnotations {
 		run.Annotations = run.Annotations[:maxAnnotations]
 		run.Summary += fmt.Sprintf("\nThe first %d of %d findings in files are annotated.\n", maxAnnotations, total)

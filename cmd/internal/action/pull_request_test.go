@@ -101,12 +101,41 @@ func TestWhatLandedOnTheBaseIsNotBlamedOnTheChange(t *testing.T) {
 	}
 }
 
+func TestAnnotationsAreOnTheLinesOfTheHead(t *testing.T) {
+	const body = "one()\ntwo()\nthree()\nfour()\n"
+	h := newHub(t, files{"app.js": body})
+	p := h.open(1)
+	p.Head = h.commit(p.Branch, files{"app.js": body + suppressed(1)})
+	h.commit("main", files{"app.js": "landed()\nsince()\n" + body})
+	inMerge := p.job().run(1).blocker().Line
+	if inHead := h.checkRun(p.Head).Output.Annotations[0].GetStartLine(); inMerge != 7 || inHead != 5 {
+		t.Errorf("the finding is on line %d and its annotation on %d, want 7 and 5", inMerge, inHead)
+	}
+}
+
+func TestAJobContractFreezesAtItsFirstRound(t *testing.T) {
+	h := newHub(t, nil)
+	p, name := h.open(1), "job/"+contractFile
+	p.push(files{name: contractWith("", "test -s shop.txt", "test -s news.txt")}).run(1)
+
+	h.remote.Git("branch", "--force", p.Branch, "main") // A force-push leaves only the ledger to remember.
+	j := p.push(files{name: contractWith("", "test -s shop.txt"), "news.txt": "a sale\n"})
+	weakened := j.run(1).blocker()
+	queue := h.enqueue(p, h.tip("main"), h.tip("main"))
+	if queued := queue.run(1).blocker(); weakened.Rule != "contract-weakened" || queued.ID != weakened.ID {
+		t.Fatalf("blocked by %+v, and in the queue by %+v; want one contract-weakened", weakened, queued)
+	}
+	p.comment(maintainer, "/gauntlet accept "+weakened.ID+" there is no news")
+	j.run(0)
+	queue.run(0)
+}
+
 func TestAProjectInAFolder(t *testing.T) {
-	h := newHub(t, files{"api/GATE.md": contractWith("", "grep -q up health.txt"), "api/health.txt": "up\n"})
+	h := newHub(t, files{"api/" + contractFile: contractWith("", "grep -q up health.txt"), "api/health.txt": "up\n"})
 	p := h.open(1)
 	j := p.push(files{"api/health.txt": "down\n"})
 	j.run(0)
-	j.env["INPUT_WORKING-DIRECTORY"], j.env["INPUT_CONTRACT"], j.env["INPUT_CHECK-NAME"] = "api", "GATE.md", "API --> gate"
+	j.env["INPUT_WORKING-DIRECTORY"], j.env["INPUT_CHECK_NAME"] = "api", "API --> gate"
 	j.run(1)
 	wantText(t, "the outputs", j.run(1).outputs, "report=api/.gauntlet/out/report.json")
 	if comments := h.CommentsBy(1, githubtest.ActionsBot); len(comments) != 2 || h.checkRun(p.Head).GetName() != "API --> gate" {

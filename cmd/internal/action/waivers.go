@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/github"
@@ -42,7 +43,7 @@ func (d *waiverDesk) read(ctx context.Context, threads []*thread) (waivers []gat
 			}
 		}
 	}
-	return waivers, ignored
+	return waivers, slices.Compact(ignored)
 }
 
 // objection asks GitHub only about a command that is otherwise in order.

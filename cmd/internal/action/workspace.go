@@ -61,8 +61,8 @@ func realPath(from, name string) (string, error) {
 // relative names a path as later steps must: a container's paths mean nothing
 // on the runner.
 func (w *workspace) relative(name string) string {
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		name = real
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
 	}
 	relative, _ := filepath.Rel(w.root, name) // Both are absolute.
 	return relative
