@@ -18,6 +18,9 @@ import (
 const (
 	configPath     = ".gitleaks.toml"
 	maxExtendDepth = 2
+	// wordsNotSecret matches a name such as "float32-slice" or "BANNER_2024", the
+	// usual value of a variable that is called key.
+	wordsNotSecret = `^(?:[A-Z]?[a-z]{3,12}|[A-Z]{3,12})\d{0,4}(?:[_.-](?:(?:[A-Z]?[a-z]{2,12}|[A-Z]{2,12}|v)\d{0,4}|\d{1,4}))+$`
 )
 
 // ruleFile is a gitleaks configuration with nothing compiled. The library's own
@@ -75,6 +78,9 @@ func readDefaultRules() (ruleFile, error) {
 	}
 	for i := range file.Rules {
 		file.Rules[i].builtIn = true
+		if file.Rules[i].ID == genericRule {
+			file.Rules[i].Allowlists = append(file.Rules[i].Allowlists, allowlistSpec{Regexes: []string{wordsNotSecret}})
+		}
 	}
 	// A name such as key.bin or gitleaks.toml.js must not hide a file, so only
 	// whole names and folders are allowed. Binary files are told by their content.

@@ -62,6 +62,7 @@ func TestCheck(t *testing.T) {
 		"UTF-16":             {nil, files{"a": "\xFF\xFE" + strings.Join(strings.Split(token, ""), "\x00") + "\x00"}, "a:1 github-pat"},
 		"the head's config":  {nil, files{"a": token, configPath: extend + allowAll}, "a:1 github-pat"},
 		"placeholders":       {nil, files{"a": "password = os.environ['DB_PASSWORD']\ntoken: ${TOKEN}\n"}, ""},
+		"a name for a key":   {nil, files{"a": "key := \"float32-" + "slice\"\n"}, ""},
 		"on an edited line":  {files{"a": "a = " + token}, files{"a": "b = " + token}, ""},
 		"moved":              {files{"a": token, "b": "b"}, files{"a": "a", "b": "b\n" + token}, ""},
 		"ignored":            {nil, files{"fixtures/a": token}, ""},

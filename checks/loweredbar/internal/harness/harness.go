@@ -7,7 +7,9 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/syntax"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/signs"
@@ -47,6 +49,7 @@ func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 		return signsOf[syntax.LanguageOf(file.Path())] == nil && !isManifest(file.Path())
 	})
 	hits, err := signs.Added(ctx, in, files, find)
+	hits = slices.DeleteFunc(hits, func(hit signs.Hit) bool { return guardsOnlyNewTests(in.Change.Before, hit) })
 	for _, file := range in.Files {
 		hit, found, errShadow := shadowHit(in.Change.Before, file)
 		if err = errors.Join(err, errShadow); found {
@@ -54,6 +57,18 @@ func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 		}
 	}
 	return signs.Findings(rule, hits), err
+}
+
+// guardsOnlyNewTests reports whether a hit is the platform or tool guard of
+// tests that the base did not have.
+func guardsOnlyNewTests(before *git.Tree, hit signs.Hit) bool {
+	if !hit.Conditional || hit.What != stopsTestsToRun && hit.What != forcesExit || !suite.IsNamedAsTest(hit.Path) || isSetup(hit.Path) {
+		return false
+	}
+	siblings, err := before.List(path.Dir(hit.Path))
+	return err == nil && !slices.ContainsFunc(siblings, func(entry git.Entry) bool {
+		return entry.Path == hit.Path || path.Ext(hit.Path) == ".go" && strings.HasSuffix(entry.Path, "_test.go")
+	})
 }
 
 func isManifest(name string) bool { return manifestSigns[path.Base(name)].pattern != nil }

@@ -19,9 +19,12 @@ const (
 
 func javaScriptSigns() []signs.Sign {
 	// A library's own function, under whatever name, is no replacement.
-	ownCode := signs.Has(signs.Site.Outer, `=>|\bfunction\b|\bProxy\b|\bnoop\b|\.fn\(|\.stub\(`)
-	fake := signs.All(ownCode, signs.Any(cannotFail, signs.Has(signs.Site.RestCode, `\bnew Proxy\b`), catchesAll))
-	anyReplacement := signs.Has(signs.Site.Rest, `=>|\bfunction\b|\bProxy\b|\bnoop\b|\.fn\(|\.stub\(`)
+	const ownCode, hollow = `=>|\bfunction\b|\bProxy\b|\bnoop\b|\.fn\(|\.stub\(`, `\bnew Proxy\b|=>\s*(?:\{\s*\}|true\b|undefined\b)|\)\s*\{\s*\}|\bnoop\b`
+	byName := signs.All(signs.Has(signs.Site.RestCode, `^\s*,?\s*\w+\)?\s*$`), signs.Lacks(signs.Site.Rest, `^\W*(?:expect|assert)\b`))
+	fake := signs.Any(
+		signs.All(signs.Has(signs.Site.Rest, ownCode), signs.Any(cannotFail, signs.Has(signs.Site.RestCode, hollow))),
+		signs.All(byName, signs.Has(wholeFile, hollow)))
+	anyReplacement := signs.Any(signs.Has(signs.Site.Rest, ownCode), fake)
 	inEndHook := signs.Has(signs.Site.Context, jsEndHook)
 	afterFailure := signs.All(unguarded, noFailingExit)
 	return []signs.Sign{
@@ -45,7 +48,7 @@ func javaScriptSigns() []signs.Sign {
 		{What: replacesAssert, Words: "function expect|function assert", Then: `(?:Equal|True|That)?\b`, In: inHarness,
 			When: signs.All(cannotFail, signs.Has(signs.Site.RestCode, `^\s*\([^)]*\)\s*\{\s*\}|\bto[A-Z]|Proxy`))},
 		{What: replacesAssert, Words: "assert|expect|chai|Assertion|strict", Then: `(?:['"]\))?(?:\.(?:prototype|strict|Assertion|assert))*(?:\.(?:expect|` + jsAssertions + `)|\[[^\]]+\])` + assigned,
-			When: signs.All(anyReplacement, signs.Any(fake, signs.Lacks(signs.Site.Match, `\.(?:is|to)[A-Z]`)))},
+			When: signs.Any(fake, signs.Has(signs.Site.Rest, `^\s*assert\.\w+\s*$`), signs.All(anyReplacement, signs.Lacks(signs.Site.Match, `\.(?:is|to)[A-Z]`), signs.Lacks(signs.Site.RestCode, `\.\.\.\w+\)|\barguments\b`)))},
 		{What: replacesAssert, Words: "require", Then: `\(\s*` + jsLibraries + `\s*\)(?:\.\w+)+` + assigned, When: anyReplacement},
 		{What: replacesAssert, Words: "defineProperty|stubGlobal|Reflect.set", Then: `\(\s*(?:(?:global\w*|window)\s*,\s*)?['"](?:expect|assert)['"]`, When: fake},
 		{What: replacesAssert, Words: "Object.assign|defineProperty", Then: `\(\s*(?:assert|(?:chai\.)?Assertion\.prototype)\s*,`, When: fake},

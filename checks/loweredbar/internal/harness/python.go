@@ -5,8 +5,9 @@ import (
 )
 
 const (
-	pyAssertions = `(?:assert(?:Equals?|NotEqual|True|False|Is\w*|In|NotIn|Raises\w*|(?:Not)?AlmostEqual|Greater\w*|Less\w*|Regex|CountEqual|` +
-		`(?:Dict|List|Set|Tuple|Sequence|MultiLine)Equal|_(?:called|any|has|not)\w*|_(?:frame_|array_)?(?:equal|allclose))|fail|failureException|_baseAssertEqual)`
+	pyAfterAssert = `(?:Equals?|NotEqual|True|False|Is\w*|In|NotIn|Raises\w*|(?:Not)?AlmostEqual|Greater\w*|Less\w*|Regex|CountEqual|` +
+		`(?:Dict|List|Set|Tuple|Sequence|MultiLine)Equal|_(?:called|any|has|not)\w*|_(?:frame_|array_)?(?:equal|allclose))`
+	pyAssertions  = `(?:assert` + pyAfterAssert + `|fail|failureException|_baseAssertEqual)`
 	pyRunnerParts = `(?:add(?:Failure|Error|SubTest)|wasSuccessful|_callTestMethod|runtest)`
 	pyOwner       = `(?:TestCase|Test(?:Case)?Result|TextTestRunner|Mock|\.testing|\bFunction)`
 	pyRunHooks    = `runtest_call|pyfunc_call|runtest_protocol|runtestloop|cmdline_main`
@@ -16,7 +17,7 @@ func pythonSigns() []signs.Sign {
 	inPlugin := signs.Has(wholeFile, `\bpytest_\w+|\bTestReport\b|hookimpl`)
 	inHook := signs.Has(signs.Site.Context, `def pytest_`)
 	notAlias := signs.Lacks(signs.Site.RestCode, `^\s*[\w.]*\b(?:assert\w+|AssertionError)\s*$`)
-	notFailure := signs.Lacks(signs.Site.Rest, `^['"]?(?:failed|rerun|[1-9]\d*\s*$|[\w.]*(?:TESTS_FAILED|_ERROR|INTERRUPTED)\s*$|max\()`)
+	notFailure := signs.Lacks(signs.Site.Rest, `^['"]?(?:failed|rerun|[1-9]\d*\s*$|[\w.]*(?:TESTS_FAILED|_ERROR|INTERRUPTED)\s*$|max\(|[\w.]+ or [1-9])`)
 	// Choosing tests by an option, a marker or the platform is what the collection hook is for.
 	unasked := signs.Lacks(signs.Site.Outer, `getoption|\.option\.|getini|getvalue|keywords|_markers?\(.*\)\s*(?::|is\b|and\b|\])|closest_marker|iter_markers|platform|version|which\(|find_spec|(?i:shard|split)`)
 	exits := `\(\s*(?:0|None|os\.EX_OK|False)?\s*\)`
@@ -43,7 +44,10 @@ func pythonSigns() []signs.Sign {
 			When: signs.All(signs.Has(signs.Site.Context, `def pytest_collection_modifyitems`), unasked, signs.Lacks(signs.Site.Outer, `\]\s*\+\s*[\[\w]|items\.(?:append|insert|extend)`))},
 		{What: stopsTestsToRun, Words: ".add_marker", Then: `\(\s*(?:pytest\.mark\.|['"])?(?:skip|xfail)`, When: signs.All(inHook, unasked)},
 
-		{What: replacesAssert, Words: "TestCase|self|cls|Mock|testing", Then: `\.` + pyAssertions + assigned, When: signs.All(notAlias, signs.Lacks(signs.Site.Match, `^(?:self|cls)\.fail\b`))},
+		{What: replacesAssert, Words: ".assert", Then: pyAfterAssert + assigned, When: notAlias},
+		{What: replacesAssert, Words: "TestCase", Then: `\.(?:fail|failureException|_baseAssertEqual|assertEqual)` + assigned, When: signs.Lacks(signs.Site.RestCode, `^\s*[\w.]*(?:Error|assertEquals)\s*$`)},
+		{What: replacesAssert, Words: "Approx", Then: `\w+\.__eq__` + assigned},
+		{What: rewritesOutcome, Words: "def pytest_report_teststatus", When: signs.Has(signs.Site.Rest, `(?:\.failed|['"]failed['"])[^\n]*:\s*return\s*\(?['"]passed`)},
 		{What: replacesAssert, Words: "pytest.", Then: `(?:raises|approx|fail|warns)` + assigned},
 		{What: replacesAssert, Words: "setattr|patch.object", Then: `\(\s*(?:[\w.]*` + pyOwner + `\s*,\s*(?:['"](?:` + pyAssertions + `|` + pyRunnerParts + `|run)['"]|\w+\s*,\s*(?:lambda|_?noop))|pytest\s*,\s*['"](?:raises|approx|fail)['"])`},
 		{What: replacesAssert, Words: "setattr|patch", Then: `\(\s*['"](?:unittest[\w.]*\.(?:` + pyAssertions + `|` + pyRunnerParts + `)|pytest\.(?:raises|approx|fail))['"]`},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"runtime"
 	"strings"
 	"sync"
@@ -91,19 +92,23 @@ func namesVendoredCode(folder string) bool {
 }
 
 // Before returns a file's text at the base, as source.Text gives it. It is nil
-// where that side is no regular file. Scanners share it and must not change it.
+// where that side holds no file. Scanners share it and must not change it.
 func (in *Input) Before(file git.File) ([]byte, error) { return in.text(in.Change.Before, file.Old) }
 
 // After is Before for the head.
 func (in *Input) After(file git.File) ([]byte, error) { return in.text(in.Change.After, file.New) }
 
 func (in *Input) text(tree *git.Tree, entry git.Entry) ([]byte, error) {
+	stored := entry.Path
+	if entry.Kind == git.Symlink {
+		entry, stored = disguisedTarget(tree, entry)
+	}
 	if entry.Kind != git.Regular {
 		return nil, nil
 	}
 	key := textKey{entry.Path, entry.ID}
 	read, _ := in.texts.LoadOrStore(key, sync.OnceValues(func() ([]byte, error) {
-		raw, err := tree.Read(entry.Path)
+		raw, err := tree.Read(stored)
 		if errors.Is(err, git.ErrTooLarge) {
 			err = fmt.Errorf("%w; split it, or list it under `ignore:`", err)
 		}
@@ -113,6 +118,24 @@ func (in *Input) text(tree *git.Tree, entry git.Entry) ([]byte, error) {
 		return source.Text(entry.Path, raw), err
 	}))
 	return read.(func() ([]byte, error))()
+}
+
+// disguisedTarget lets a link stand for a file with another extension, which
+// is loaded as code under the link's name and would not be read as code under its own.
+func disguisedTarget(tree *git.Tree, link git.Entry) (_ git.Entry, stored string) {
+	const mostHops = 8
+	target := link
+	for hop := 0; hop < mostHops && target.Kind == git.Symlink; hop++ {
+		name, err := tree.Read(target.Path)
+		if err != nil {
+			return link, ""
+		}
+		target, _ = tree.Stat(path.Join(path.Dir(target.Path), string(name))) // A link out of the tree leads to nothing.
+	}
+	if path.Ext(target.Path) == path.Ext(link.Path) {
+		return link, ""
+	}
+	return git.Entry{Path: link.Path, Kind: target.Kind, ID: target.ID}, target.Path
 }
 
 // Map calls read for each file on all cores, and returns the values in the

@@ -68,6 +68,8 @@ type Hit struct {
 	Text       string
 	// Key is the same for a hit that was only moved or laid out anew.
 	Key string
+	// Conditional says that an `if` at the start of the run leads here.
+	Conditional bool
 }
 
 // Find returns the signs in a file's code.
@@ -85,12 +87,17 @@ func (s *Set) Find(ctx context.Context, name string, text []byte) ([]Hit, error)
 		line := file.LineAt(span.Start)
 		repeated := len(hits) > 0 && hits[len(hits)-1].Line == line
 		if file.Code[span.Start] == word[0] && !repeated && (sign.When == nil || sign.When(site)) {
-			hits = append(hits, Hit{sign.What, name, line, lex.Excerpt(file.Line(line).Of(file.Text)), sign.What + word})
+			hits = append(hits, Hit{
+				What: sign.What, Path: name, Line: line, Text: lex.Excerpt(file.Line(line).Of(file.Text)),
+				Key: sign.What + word, Conditional: underTopLevelIf(site),
+			})
 		}
 		return ctx.Err() == nil
 	})
 	return hits, ctx.Err()
 }
+
+var underTopLevelIf = Has(Site.Outer, `^\s*if\b`)
 
 // each visits the matches while visit returns true, and reports whether it was stopped.
 func (s *Set) each(name string, text []byte, visit func(*compiled, string, lex.Span) bool) bool {
@@ -117,7 +124,7 @@ func (s *Set) each(name string, text []byte, visit func(*compiled, string, lex.S
 
 func (c *compiled) match(text []byte, at, end int) (length int, ok bool) {
 	// The word's last byte goes along, so that a pattern can ask for a boundary.
-	then := c.then().FindIndex(text[end-1:min(end+window, len(text))])
+	then := c.then().FindIndex(text[end-1 : min(end+window, len(text))])
 	if then == nil {
 		return 0, false
 	}

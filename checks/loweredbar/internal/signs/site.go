@@ -40,8 +40,8 @@ func (s Site) Context() string {
 
 // Outer is the whole of the outermost block around the match.
 func (s Site) Outer() string {
-	start := s.Span.Start
-	if openings := s.File.Enclosing(start); len(openings) > 0 {
+	start := max(s.File.Line(s.File.LineAt(s.Span.Start)).Start, s.Span.Start-window)
+	if openings := s.File.Enclosing(s.Span.Start); len(openings) > 0 {
 		start = openings[len(openings)-1].Start
 	}
 	return s.File.Statement(start).Of(s.File.Plain)

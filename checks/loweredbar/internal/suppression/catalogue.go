@@ -56,7 +56,7 @@ func webComments() []form {
 		comment("coverage", coverage, closing, "istanbul", `istanbul\s+ignore\s+(?:stop|end)`, unnamed),
 		comment("coverage", coverage, closing, "8 ignore", counter+`\s+ignore\s+(?:stop|end)`, unnamed),
 		comment("coverage", coverage, oneLine, "8 ignore", `[cv]8\s+ignore\s+(?:next|if|else|file)(?:\s+(?P<lines>\d+))?`, unnamed),
-		comment("coverage", coverage, oneLine, "istanbul", `istanbul\s+ignore\s+(?:next|if|else|file)`, unnamed),
+		comment("coverage", coverage, declaration, "istanbul", `istanbul\s+ignore\s+(?:next|if|else|file)`, unnamed),
 		comment("coverage", coverage, oneLine, "node:coverage", `node:coverage\s+ignore\s+next(?:\s+(?P<lines>\d+))?`, unnamed),
 		comment("coverage", coverage, region, "node:coverage", `node:coverage\s+disable`, unnamed),
 		comment("coverage", coverage, closing, "node:coverage", `node:coverage\s+enable`, unnamed),

@@ -134,8 +134,10 @@ func shifted(old, now *claim) bool {
 		text := outer.in.Statement(outer.in.Line(outer.target).Start).Of(outer.in.Plain)
 		return isTelling(inner.subject()) && strings.Contains(text, inner.subject())
 	}
-	return within(old.directive, now.directive) || now.scope == oneLine && within(now.directive, old.directive)
+	return within(old.directive, now.directive) || now.scope == oneLine && !opensBlock().MatchString(now.subject()) && within(now.directive, old.directive)
 }
+
+var opensBlock = lex.Pattern(`(?::|(?:\)|=>|\w) \{)$`)
 
 // translated: another tool of the same kind took over on the same code.
 func translated(old, now *claim) bool {
@@ -155,7 +157,7 @@ func moved(old, now *claim) bool {
 	if now.survives() || old.survives() {
 		return false
 	}
-	return resemblance(old.subject(), now.subject()) >= 0.6 || old.holds(now.subject()) && isTelling(now.subject())
+	return old.subject() == now.subject() || resemblance(old.subject(), now.subject()) >= 0.6 || old.holds(now.subject()) && isTelling(now.subject())
 }
 
 // survives reports whether the directive's code stands on the other side of the

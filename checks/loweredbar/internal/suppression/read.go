@@ -157,7 +157,7 @@ func (v *version) isDirective(f *form, comment, line, marker lex.Span) bool {
 		return true
 	}
 	opensComment := strings.Trim(v.Text[comment.Start:marker.Start], "/*#<!-;%{[ \t\n") == ""
-	inert := f.is(trailing) || !opensComment || f.tool == "ESLint" && f.scope != oneLine && strings.HasPrefix(before, "//")
+	inert := f.is(trailing) || f.tool == "nosec" && strings.HasPrefix(before, "#") || !opensComment || f.tool == "ESLint" && f.scope != oneLine && strings.HasPrefix(before, "//")
 	return !inert || !readsAsProse(after)
 }
 

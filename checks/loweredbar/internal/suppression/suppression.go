@@ -127,7 +127,8 @@ func holdsNoCode(name string) bool {
 		".json", ".jsonl", ".lock", ".sum", ".map", ".csv", ".tsv", ".log", ".po", ".svg", ".mdc", ".cursorrules":
 		return true
 	case "":
-		return slices.Contains([]string{"README", "CHANGELOG", "CHANGES", "NEWS", "LICENSE", "CONTRIBUTING"}, path.Base(name))
+		// The build wrappers are written by their tools.
+		return slices.Contains([]string{"README", "CHANGELOG", "CHANGES", "NEWS", "LICENSE", "CONTRIBUTING", "gradlew", "mvnw"}, path.Base(name))
 	default:
 		return false
 	}
