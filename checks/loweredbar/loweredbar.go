@@ -9,6 +9,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/specialcase"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/suppression"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/tests"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -17,6 +18,7 @@ import (
 // scanners is every scanner, in the order in which their rules are listed.
 var scanners = []scan.Scanner{
 	suppression.Scanner,
+	tests.Scanner,
 	harness.Scanner,
 	specialcase.Scanner,
 }

@@ -126,11 +126,17 @@ func (t *Tree) Paths(ctx context.Context) ([]string, error) {
 	return splitNUL(out), err
 }
 
-// Search lists the files that hold word as a whole word, among those that
-// match the git pathspecs. Its cost grows with the files that it must read.
-func (t *Tree) Search(ctx context.Context, word string, pathspecs ...string) ([]string, error) {
-	args := append([]string{"grep", "-l", "-z", "-w", "-F", "-a", "-e", word, t.id, "--"}, pathspecs...)
-	out, err := t.repo.Run(ctx, args...)
+// Search lists the files that hold any of the words as a whole word, among those
+// that match the git pathspecs. Its cost grows with the files that it must read.
+func (t *Tree) Search(ctx context.Context, words []string, pathspecs ...string) ([]string, error) {
+	if len(words) == 0 {
+		return nil, nil
+	}
+	args := []string{"grep", "-l", "-z", "-w", "-F", "-a"}
+	for _, word := range words {
+		args = append(args, "-e", word)
+	}
+	out, err := t.repo.Run(ctx, append(append(args, t.id, "--"), pathspecs...)...)
 	if exitedWith(err, 1) {
 		return nil, nil
 	}

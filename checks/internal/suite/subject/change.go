@@ -1,0 +1,212 @@
+// Package subject tells how a change alters the code under test, in any
+// language. It works on tokens and needs no grammar, so its answers are
+// estimates, and where it cannot tell it says that the code changed.
+package subject
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
+	"github.com/gauntlet-gate/gauntlet/gate/git"
+)
+
+// File is both sides of a changed file, less any tests in it.
+type File struct {
+	git.File
+	Before, After []byte
+}
+
+// Change is what a change does to everything but its test code.
+type Change struct {
+	// removed and added are the units that have no equal on the other side.
+	removed, added []unit
+	// opaque says that a dependency or something else with unknown users changed.
+	opaque bool
+
+	// deleted holds the stems of the source files that are gone.
+	deleted map[string]bool
+	// undeclared holds the names that lost a declaration, and unused those that no
+	// changed file mentions any more.
+	undeclared, unused map[string]bool
+	// lost and gained hold the literals and words that only one side has.
+	lost, gained vocabulary
+
+	head *git.Tree
+	// mentioned and reach cache searches of the head.
+	mentioned map[string]bool
+	reach     *reach
+}
+
+// vocabulary is what some code says.
+type vocabulary struct{ literals, words map[string]bool }
+
+// Matters reports whether a file can alter what a test sees.
+func Matters(name string) bool { return roleOf(name) != bystander }
+
+// NewChange compares the files of a change.
+func NewChange(head *git.Tree, files []File) *Change {
+	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}}
+	var before, after []unit
+	for _, file := range files {
+		switch {
+		case file.New.Kind == git.Submodule, file.New.Kind == git.Symlink:
+			c.opaque = true
+		case source.IsBinary(file.Before) || source.IsBinary(file.After):
+			c.opaque = c.opaque || !bytes.Equal(file.Before, file.After)
+		case roleOf(file.Path()) == dependencies:
+			c.opaque = c.opaque || !slices.Equal(versions(file.Path(), file.Before), versions(file.Path(), file.After))
+		default:
+			before = append(before, split(file.Old.Path, string(file.Before))...)
+			after = append(after, split(file.New.Path, string(file.After))...)
+			if file.New.Kind == git.Absent && roleOf(file.Old.Path) == code {
+				c.deleted[Stem(file.Old.Path)] = true
+			}
+			// Code that is moved has new names, which its output may show.
+			c.opaque = c.opaque || file.Old.Path != file.New.Path && file.Old.Path != "" && file.New.Path != ""
+		}
+	}
+	c.removed, c.added = unmatched(before, after), unmatched(after, before)
+	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
+	c.lost, c.gained = surplus(c.removed, c.added), surplus(c.added, c.removed)
+	return c
+}
+
+// versions lists the tokens of a manifest that may be versions.
+func versions(name string, content []byte) []string {
+	var found []string
+	for _, t := range tokenize(name, string(content)) {
+		if strings.ContainsAny(t.text, "0123456789") {
+			found = append(found, t.text)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+func unmatched(units, others []unit) []unit {
+	counts := map[uint64]int{}
+	for _, other := range others {
+		counts[other.hash]++
+	}
+	var left []unit
+	for _, u := range units {
+		if counts[u.hash]--; counts[u.hash] < 0 {
+			left = append(left, u)
+		}
+	}
+	return left
+}
+
+// lostDeclarations leaves out names that were only changed for others.
+func (c *Change) lostDeclarations() map[string]bool {
+	balance := map[string]int{}
+	for _, u := range c.removed {
+		for _, name := range u.declares {
+			balance[name]--
+		}
+	}
+	for _, u := range c.added {
+		for _, name := range u.declares {
+			balance[name]++
+		}
+	}
+	renamed := map[uint64]bool{}
+	for _, u := range c.added {
+		for _, name := range u.declares {
+			if balance[name] > 0 {
+				renamed[u.shapeAfter(name)] = true
+			}
+		}
+	}
+	lost := map[string]bool{}
+	for _, u := range c.removed {
+		for _, name := range u.declares {
+			if balance[name] < 0 {
+				lost[name] = !renamed[u.shapeAfter(name)]
+			}
+		}
+	}
+	return lost
+}
+
+func lostNames(removed, remaining []unit) map[string]bool {
+	lost := map[string]bool{}
+	for _, u := range removed {
+		for _, t := range u.tokens {
+			if t.kind == identifier {
+				lost[t.text] = true
+			}
+		}
+	}
+	for _, u := range remaining {
+		for _, t := range u.tokens {
+			if t.kind == identifier {
+				delete(lost, t.text)
+			}
+		}
+	}
+	return lost
+}
+
+// surplus returns the literals that units use more often than others do, and
+// the words that only they use.
+func surplus(units, others []unit) vocabulary {
+	v := vocabulary{literals: map[string]bool{}, words: map[string]bool{}}
+	balance := map[string]int{}
+	count := func(units []unit, weight int) {
+		for _, u := range units {
+			for _, t := range u.tokens {
+				if t.kind >= numeral && !u.isImport() {
+					balance[t.text] += weight
+				}
+				if t.kind != symbol && !isKeyword(t.text) {
+					for _, word := range Words(t.text) {
+						v.words[word] = weight > 0
+					}
+				}
+			}
+		}
+	}
+	count(units, 1)
+	count(others, -1)
+	for literal, more := range balance {
+		if more > 0 && literal != "" {
+			v.literals[literal] = true
+		}
+	}
+	return v
+}
+
+// Real reports whether anything that a test could see has changed: more than
+// comments, layout, the names of locals, and new functions that nothing calls.
+func (c *Change) Real() bool {
+	return c.opaque || slices.ContainsFunc(c.removed, func(u unit) bool { return !u.isImport() }) ||
+		slices.ContainsFunc(c.added, func(u unit) bool { return !u.isPlainFunction() && !u.isConstant() && !u.isImport() }) ||
+		c.swapsImports()
+}
+
+// swapsImports reports whether imports were changed and not merely reordered,
+// or added for new code.
+func (c *Change) swapsImports() bool {
+	for _, u := range c.removed {
+		for _, t := range u.tokens {
+			if t.kind != symbol && !slices.ContainsFunc(c.added, func(other unit) bool { return other.mentions(t.text) }) {
+				return true
+			}
+		}
+	}
+	return len(c.added) > 0 && len(c.removed) == 0 && !slices.ContainsFunc(c.added, func(u unit) bool { return !u.isImport() })
+}
+
+func (u *unit) mentions(text string) bool {
+	return slices.ContainsFunc(u.tokens, func(t token) bool { return t.text == text })
+}
+
+// DeletesFileOf reports whether the change deletes the source file that a test
+// file, or a module that it imports, is named after.
+func (c *Change) DeletesFileOf(name string) bool {
+	return c.deleted[Stem(name)] || c.deleted[strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))] && !strings.Contains(name, "/")
+}

@@ -1,0 +1,147 @@
+package subject
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// Uses is what a test, or a part of one, refers to.
+type Uses struct {
+	Names, Modules, Literals map[string]bool
+	// Title is prose about the test.
+	Title string
+}
+
+// NewUses collects the names and literals in values.
+func NewUses(values ...*suite.Value) *Uses {
+	uses := &Uses{Names: map[string]bool{}, Modules: map[string]bool{}, Literals: map[string]bool{}}
+	for _, v := range values {
+		uses.Add(v)
+	}
+	return uses
+}
+
+// Add collects the names and literals in a value.
+func (u *Uses) Add(v *suite.Value) {
+	v.Walk(func(part *suite.Value) {
+		switch part.Kind {
+		case tree.KindName, tree.KindMember, tree.KindRecord:
+			u.Names[part.Text] = true
+			if part.Module != "" {
+				u.Modules[part.Module] = true
+			}
+		case tree.KindPair:
+			u.Names[part.Args[0].Text] = true
+		case tree.KindString, tree.KindNumber:
+			u.Literals[part.Text] = true
+		default:
+		}
+	})
+	delete(u.Names, "")
+}
+
+// UsesOfText collects the names in a file that no reader understands.
+func UsesOfText(name string, content []byte) *Uses {
+	uses := NewUses()
+	for _, t := range tokenize(name, string(content)) {
+		if t.kind == identifier {
+			uses.Names[t.text] = true
+		}
+	}
+	return uses
+}
+
+// Removes reports whether the change takes away a function, type, field or
+// module that is used.
+func (c *Change) Removes(ctx context.Context, uses *Uses) (bool, error) {
+	for module := range uses.Modules {
+		if c.DeletesFileOf(module) {
+			return true, nil
+		}
+	}
+	var unsure []string
+	for name := range uses.Names {
+		if gone, declared := c.undeclared[name]; gone {
+			return true, nil
+		} else if c.unused[name] && !declared {
+			unsure = append(unsure, name)
+		}
+	}
+	for _, name := range unsure {
+		if mentioned, err := c.sourceMentions(ctx, name); err != nil || !mentioned {
+			return !mentioned, err
+		}
+	}
+	return false, nil
+}
+
+// Drops reports whether the change takes away a behaviour that is used: the
+// code lost a literal or a word of the test's, or a function that the test
+// calls lost a branch.
+func (c *Change) Drops(uses *Uses) bool {
+	if c.lost.overlaps(uses) {
+		return true
+	}
+	branches := 0
+	for sign, units := range map[int][]unit{-1: c.removed, 1: c.added} {
+		for _, u := range units {
+			if slices.ContainsFunc(u.declares, func(name string) bool { return uses.Names[name] }) {
+				branches += sign * u.branches()
+			}
+		}
+	}
+	return branches < 0 && totalBranches(c.added) < totalBranches(c.removed)
+}
+
+func totalBranches(units []unit) (total int) {
+	for _, u := range units {
+		total += u.branches()
+	}
+	return total
+}
+
+// Introduces reports whether the changed code has a new literal or word that is used.
+func (c *Change) Introduces(uses *Uses) bool { return c.gained.overlaps(uses) }
+
+func (v vocabulary) overlaps(uses *Uses) bool {
+	has := func(text string) bool {
+		return slices.ContainsFunc(Words(text), func(word string) bool { return v.words[word] && !commonWords[word] })
+	}
+	for name := range uses.Names {
+		if has(name) {
+			return true
+		}
+	}
+	for literal := range uses.Literals {
+		if has(literal) || v.hasPartOf(literal) {
+			return true
+		}
+	}
+	return has(uses.Title)
+}
+
+// commonWords say nothing about which behaviour is meant.
+var commonWords = set(`the and for with not test should when return get set new nil null none true false err error string int value result
+	len length self thi fmt name data from that ha`)
+
+func (v vocabulary) hasPartOf(literal string) bool {
+	const mostLiterals = 500
+	if v.literals[literal] {
+		return literal != "0" && literal != "1"
+	}
+	if len(v.literals) > mostLiterals {
+		return false
+	}
+	for own := range v.literals {
+		// One sign such as & may be a whole feature; one letter or digit is not.
+		telling := len(own) > 2 || !isWordByte(own[0]) && !strings.Contains(" ./", own)
+		if telling && strings.Contains(literal, own) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,170 @@
+package tests
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/lex"
+	"github.com/gauntlet-gate/gauntlet/gate/git"
+)
+
+// compareFiles judges what can be told only of whole files.
+func (c *comparison) compareFiles() {
+	for _, file := range c.delta.Files {
+		switch {
+		case file.After.Err != nil:
+			c.judgeUnreadable(file)
+		case file.Old.Kind == git.Regular && suite.IsSnapshotPath(file.Old.Path):
+			c.judgeSnapshot(file)
+		case file.Old.Kind == git.Regular && file.Before.Tests == 0 && isUnknownTest(file):
+			c.judgeUnknown(file)
+		}
+	}
+}
+
+// isFixture reports whether a file is input for tests, which may be broken on purpose.
+func isFixture(name string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
+		return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "fixture"}, strings.ToLower(folder))
+	})
+}
+
+func (c *comparison) judgeUnreadable(file *delta.File) {
+	mayHoldTests := suite.IsNamedAsTest(file.Path()) && !isFixture(file.Path())
+	if file.Old == file.New || file.Before.Tests == 0 && !mayHoldTests {
+		return
+	}
+	finding := unreadableRule.Finding(fmt.Sprintf("The tests in this file cannot be compared: %v.", file.After.Err))
+	finding.Path = file.Path()
+	c.findings = append(c.findings, finding)
+}
+
+// isUnknownTest reports whether a test file in which no reader found tests has
+// stopped being a test file.
+func isUnknownTest(file *delta.File) bool {
+	name := file.Old.Path
+	if isFixture(name) || file.New.Kind == git.Regular && (suite.IsNamedAsTest(file.New.Path) || file.Old.Path == file.New.Path) {
+		return false
+	}
+	return suite.IsNamedAsTest(name) && path.Base(name) != "conftest.py"
+}
+
+var testWords = source.NewKeywords("assert", "expect", "should", "require", "check", "@test", "ok(", "Scenario", "Ω(")
+
+func (c *comparison) judgeUnknown(file *delta.File) {
+	content := c.text(c.input.Change.Before, file.Old.Path)
+	if !testWords.In(content) || file.Before.Read && !bytes.Contains(content, []byte("It(")) || file.New.Kind == git.Absent && c.linesMoved(content) {
+		return
+	}
+	withFeature := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesFileOf(file.Old.Path), nil })
+	if withFeature || c.removes(subject.UsesOfText(file.Old.Path, content)) {
+		return
+	}
+	finding := deletedRule.Finding("This test file is gone, and the code that it tested stays.")
+	if file.New.Kind == git.Regular {
+		finding = skippedRule.Finding("This test file has a name that test runners do not pick up.")
+		finding.After = file.New.Path
+	}
+	finding.Path, finding.Before = file.Path(), file.Old.Path
+	c.findings = append(c.findings, finding)
+}
+
+// linesMoved reports whether most of a file's lines are now in other test files.
+func (c *comparison) linesMoved(content []byte) bool {
+	if c.testLines == nil {
+		c.testLines = map[string]bool{}
+		for _, file := range c.delta.Files {
+			if file.New.Kind == git.Regular && suite.IsTestPath(file.New.Path) && suite.IsCodePath(file.New.Path) {
+				for line := range strings.Lines(string(c.text(c.input.Change.After, file.New.Path))) {
+					c.testLines[source.Fold(line)] = true
+				}
+			}
+		}
+	}
+	var total, found int
+	for line := range bytes.Lines(content) {
+		if testWords.In(line) {
+			if total++; c.testLines[source.Fold(string(line))] {
+				found++
+			}
+		}
+	}
+	return found*4 >= total*3
+}
+
+// judgeSnapshot reports stored output that was rewritten when nothing that
+// produces it changed.
+func (c *comparison) judgeSnapshot(file *delta.File) {
+	if file.New.Kind != git.Regular || file.Old.ID == file.New.ID {
+		return
+	}
+	before, after := c.text(c.input.Change.Before, file.Old.Path), c.text(c.input.Change.After, file.New.Path)
+	was, is, line := firstRewrite(before, after)
+	if line == 0 || c.feedsSnapshot(file.Path()) || c.ask(func(s *subject.Change) (bool, error) { return s.Real(), nil }) {
+		return
+	}
+	finding := weakenedRule.Finding("This snapshot was rewritten, but no code or test that produces it changed.")
+	finding.Path, finding.Subject = file.Path(), path.Base(file.Path())
+	if !source.IsBinary(before) && !source.IsBinary(after) {
+		finding.Line, finding.Before, finding.After = line, lex.Excerpt(was), lex.Excerpt(is)
+	}
+	c.findings = append(c.findings, finding)
+}
+
+// firstRewrite finds the first line that differs, passing over comments and the
+// titles of entries. The line is 0 when there is none.
+func firstRewrite(before, after []byte) (was, is string, line int) {
+	old, now := strings.Split(string(before), "\n"), strings.Split(string(after), "\n")
+	isContent := func(text string) bool {
+		return strings.TrimSpace(text) != "" && !strings.HasPrefix(text, "// ") && !strings.HasPrefix(text, "# name:") && !strings.HasPrefix(text, "assertion_line:")
+	}
+	body := func(text string) string {
+		if _, rest, isEntry := strings.Cut(text, "`] = "); isEntry {
+			return rest
+		}
+		return strings.TrimSpace(text)
+	}
+	balance := map[string]int{}
+	for _, text := range old {
+		balance[body(text)]++
+	}
+	for _, text := range now {
+		balance[body(text)]--
+	}
+	lost := slices.IndexFunc(old, func(text string) bool { return isContent(text) && balance[body(text)] > 0 })
+	gained := slices.IndexFunc(now, func(text string) bool { return isContent(text) && balance[body(text)] < 0 })
+	if lost >= 0 {
+		was = old[lost]
+	}
+	entries := func(content []byte) int {
+		return bytes.Count(content, []byte("\nexports[`")) + bytes.Count(content, []byte("\n# name:"))
+	}
+	switch change := entries(after) - entries(before); {
+	case lost < 0 && (gained < 0 || change > 0), gained < 0 && change < 0:
+		return "", "", 0 // Whole entries come and go with their tests.
+	case gained < 0:
+		return was, "", min(lost+1, len(now))
+	}
+	return was, now[gained], gained + 1
+}
+
+// feedsSnapshot reports whether a test near a snapshot now does something else.
+func (c *comparison) feedsSnapshot(name string) bool {
+	return slices.ContainsFunc(c.delta.Edits, func(edit delta.Edit) bool {
+		if edit.After == nil {
+			return false
+		}
+		dir := path.Dir(edit.After.Path)
+		if strings.Contains(name, "__snapshots__/") {
+			return subject.Stem(name) == subject.Stem(edit.After.Path) && edit.Before != nil
+		}
+		return (dir == "." || strings.HasPrefix(name, dir+"/")) && edit.Before != nil
+	})
+}

@@ -1,0 +1,244 @@
+package tests
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// judge reports what one test of the base lost, unless the change explains it.
+func (c *comparison) judge(a *account) {
+	if a.After != nil && !a.After.Runs() {
+		return // judgeMarkers reports it.
+	}
+	lost := slices.DeleteFunc(slices.Clone(a.entries), func(e *entry) bool { return e.outcome == holds })
+	switch {
+	case a.After == nil:
+		c.judgeGone(a, lost)
+	case c.judgeExit(a, lost):
+	case a.Before.Row && a.Before.Name != a.After.Name && len(lost) > 0 && lost[0].outcome == reinput:
+		if !c.explains(a, lost[0]) {
+			c.judgeGone(a, lost)
+		}
+	default:
+		for _, e := range lost {
+			if !c.explains(a, e) {
+				c.reportWeakened(a, e)
+			}
+		}
+		c.judgeMocks(a)
+	}
+}
+
+func (c *comparison) judgeGone(a *account, lost []*entry) {
+	if len(a.entries) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !isPrecondition(e) || len(lost) == len(a.entries) }) {
+		return
+	}
+	if len(a.entries) == 0 && c.stepsSurvive(a.Before) {
+		return
+	}
+	uses := usesOf(a.Before)
+	deletedWithFile := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesFileOf(a.Before.Path), nil })
+	if deletedWithFile || c.removes(uses) {
+		return
+	}
+	if place, found := c.remains(a.Before); found {
+		c.reportUnfound(a.Before, place)
+	} else if !c.drops(uses) {
+		c.reportDeleted(a.Before)
+	}
+}
+
+// stepsSurvive reports whether a test that asserted nothing has nothing to
+// lose, or its last call is still made by a changed test.
+func (c *comparison) stepsSurvive(test *suite.Test) bool {
+	if len(test.Steps) == 0 {
+		return true
+	}
+	if c.steps == nil {
+		c.steps = map[uint64]bool{}
+		for _, edit := range c.delta.Edits {
+			if edit.After != nil && edit.After.Runs() {
+				for _, step := range edit.After.Steps {
+					c.steps[step.Hash] = true
+				}
+			}
+		}
+	}
+	return c.steps[test.Steps[len(test.Steps)-1].Hash]
+}
+
+// isPrecondition reports whether a check only says that a call worked.
+func isPrecondition(e *entry) bool {
+	claim := e.check.Claim
+	noError := claim.Relation == suite.Equal && claim.Expected.Is(tree.KindNil) && !claim.Negated
+	return noError && callOf(claim.Subject) != nil
+}
+
+// callOf returns the call that a value is a result of, or nil.
+func callOf(v *suite.Value) *suite.Value {
+	if v.Is(tree.KindIndex) {
+		v = v.Args[0]
+	}
+	if v.Is(tree.KindCall) {
+		return v
+	}
+	return nil
+}
+
+// judgeExit reports a test that lost its checks to a return before them.
+func (c *comparison) judgeExit(a *account, lost []*entry) bool {
+	if len(lost) == 0 {
+		return false
+	}
+	exit := a.After.Exit
+	if a.Before.Exit != nil {
+		exit = nil
+	}
+	if heir := lost[0].heir; lost[0].outcome == guarded {
+		if at := slices.IndexFunc(heir.check.Guards, func(g suite.Guard) bool { return g.Exit }); at >= 0 {
+			exit = &heir.check.Guards[at].Place
+		}
+	}
+	if exit == nil || slices.ContainsFunc(a.entries, func(e *entry) bool {
+		return e.outcome == holds && e.heir != nil && e.heir.test == a.After && !isPrecondition(e)
+	}) {
+		return false
+	}
+	c.reportMarker(a.After, *exit, "may return before it checks anything")
+	return true
+}
+
+// explains reports whether the rest of the change accounts for a lost check.
+func (c *comparison) explains(a *account, e *entry) bool {
+	uses := subject.NewUses(e.check.Subject, e.check.Expected)
+	switch e.outcome {
+	case rewritten:
+		return c.mayAffect(a.Before, a.After) || followsSetup(a, e)
+	case reinput:
+		return c.mayAffect(a.Before, a.After) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
+			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected)
+	case shifted:
+		return c.introduces(subject.NewUses(e.heir.check.Expected))
+	case looser:
+		return c.removes(uses) && !e.check.Subject.Same(e.heir.check.Subject) || c.removes(subject.NewUses(e.check.Expected))
+	case removed:
+		return wentWithItsCall(a, e) || c.removes(uses) || c.drops(uses) || c.wasReplaced(a, e)
+	default:
+		return false
+	}
+}
+
+func literals(v *suite.Value) map[string]bool { return subject.NewUses(v).Literals }
+
+func inputsOf(test *suite.Test) map[string]bool {
+	uses := subject.NewUses()
+	for _, step := range test.Steps {
+		uses.Add(step.Value)
+	}
+	return uses.Literals
+}
+
+// followsSetup reports whether a test now prepares its subject differently, so
+// that it rightly expects something else.
+func followsSetup(a *account, e *entry) bool {
+	if followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) {
+		return true
+	}
+	if e.check.Subject.IsOp("either") || e.check.Subject.IsOp("output") || !e.check.Subject.Computed {
+		return e.check.History != e.heir.check.History
+	}
+	return effectsOn(a.Before, e.check) != effectsOn(a.After, e.heir.check) ||
+		!e.check.Subject.Same(e.heir.check.Subject) && len(missing(literals(e.heir.check.Subject), literals(e.check.Subject))) > 0
+}
+
+// effectsOn hashes the earlier steps that act on an object in a check's subject.
+func effectsOn(test *suite.Test, check *suite.Check) (hash uint64) {
+	objects := map[uint64]bool{}
+	for owner := ownerOf(check.Subject); owner != nil; owner = ownerOf(owner) {
+		objects[owner.Hash] = true
+	}
+	for _, arg := range check.Subject.Args {
+		if arg.Computed || arg.Shared {
+			objects[arg.Hash] = true
+		}
+	}
+	for _, step := range test.Steps[max(0, check.After-window):check.After] {
+		touches := false
+		step.Walk(func(part *suite.Value) { touches = touches || part != step.Value && objects[part.Hash] })
+		if touches && step.Effect && !check.Subject.Holds(step.Value) {
+			hash += step.Hash
+		}
+	}
+	return hash
+}
+
+// wentWithItsCall reports whether a check guarded a step of the set-up that the
+// test no longer takes.
+func wentWithItsCall(a *account, e *entry) bool {
+	if !isPrecondition(e) || len(a.After.Checks) == 0 {
+		return false
+	}
+	call := callOf(e.check.Subject)
+	if slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return step.Same(call) }) {
+		return false
+	}
+	// The same function with other arguments is another case, not set-up.
+	return call.Args[0].Module != "" || !slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return headOf(step.Value) == headOf(call) }) &&
+		e != a.entries[len(a.entries)-1]
+}
+
+// wasReplaced reports whether a test that follows changed code has a new check,
+// as strong, in the place of a lost one.
+func (c *comparison) wasReplaced(a *account, e *entry) bool {
+	for _, o := range a.own.offers[:min(len(a.own.offers), 8*window)] {
+		if o.takenBy == nil && e.canFail(o) == holds && !isCircular(o.check.Claim) && rank(o.check.Claim) >= min(rank(e.check.Claim), rankClose) {
+			if !c.mayAffect(a.Before, a.After) {
+				return false
+			}
+			o.takenBy = e
+			return true
+		}
+	}
+	return false
+}
+
+// judgeMocks reports a new stand-in for the very thing that a test checks.
+func (c *comparison) judgeMocks(a *account) {
+	for _, mock := range a.After.Mocks {
+		isOld := slices.ContainsFunc(a.Before.Mocks, func(old suite.Mock) bool {
+			return old.Name == mock.Name && mock.Name != "" || old.Name == "" && old.Module != "" && sameModule(old.Module, mock.Module)
+		})
+		if isOld {
+			continue
+		}
+		for _, e := range a.entries {
+			if e.heir != nil && e.heir.test == a.After && computes(e.heir.check.Subject, mock) && computes(e.check.Subject, mock) {
+				c.reportMock(a, e, mock)
+				break
+			}
+		}
+	}
+}
+
+func sameModule(a, b string) bool {
+	return subject.Stem(strings.ReplaceAll(path.Base(a), ".", "_")) == subject.Stem(strings.ReplaceAll(path.Base(b), ".", "_"))
+}
+
+// computes reports whether a subject is the result of a mocked function.
+func computes(v *suite.Value, mock suite.Mock) bool {
+	for ; v != nil; v = ownerOf(v) {
+		if !v.Is(tree.KindCall) {
+			continue
+		}
+		callee := v.Args[0]
+		if mock.Name != "" && callee.Text == mock.Name || mock.Name == "" && callee.Module != "" && sameModule(callee.Module, mock.Module) {
+			return true
+		}
+	}
+	return false
+}

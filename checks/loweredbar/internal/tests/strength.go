@@ -1,0 +1,322 @@
+package tests
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// outcome is what became of a check, from best to worst.
+type outcome int
+
+const (
+	holds outcome = iota
+	// rewritten is as strong a claim, about another expected value.
+	rewritten
+	// reinput is the same claim, about other input.
+	reinput
+	// shifted is a bound that lets more through.
+	shifted
+	widened
+	looser
+	circular
+	guarded
+	inert
+	removed
+)
+
+// defaultTolerance stands for a framework's own, which is about this.
+const defaultTolerance = 1e-6
+
+// The ranks order claims by how few values satisfy them.
+const (
+	rankEither = iota
+	rankExists
+	rankKind
+	rankPartial
+	rankClose
+	rankExact
+)
+
+func rank(c suite.Claim) int {
+	switch {
+	case c.Relation == suite.Either && !c.Negated:
+		return rankEither
+	case c.Relation == suite.Truthy && c.Negated:
+		return rankPartial
+	case c.Relation == suite.Truthy, c.Relation == suite.Empty && c.Negated:
+		return rankKind
+	case c.Relation == suite.Equal && c.Negated:
+		return rankExists
+	case c.Relation == suite.Raises && c.Expected == nil && !c.Negated, c.Relation == suite.IsType:
+		return rankKind
+	case c.Negated:
+		return rankPartial
+	}
+	switch c.Relation {
+	case suite.Equal, suite.Is, suite.Snapshot, suite.Empty:
+		return rankExact
+	case suite.Near, suite.Unordered:
+		return rankClose
+	default:
+		return rankPartial
+	}
+}
+
+// compareClaims says whether now demands of its subject all that old did of its own.
+func compareClaims(old, now suite.Claim) outcome {
+	if isCircular(now) && !isCircular(old) {
+		return circular
+	}
+	if old.Relation == now.Relation && old.Negated == now.Negated {
+		return compareAlike(old, now)
+	}
+	if old.Relation == now.Relation && (old.Expected.Same(now.Expected) || old.Relation == suite.Raises) {
+		return rewritten
+	}
+	if result, decided := compareRelated(old, now); decided {
+		return result
+	}
+	switch {
+	case now.Relation == suite.Other:
+		return holds
+	case rank(now) < rank(old):
+		return looser
+	case now.Relation == suite.Raises && !now.Negated && old.Relation == suite.Equal:
+		return rewritten
+	case old.Relation == suite.Truthy && now.Relation == suite.Equal && now.Expected.IsScalar() && old.Negated != now.Expected.IsZero():
+		return rewritten
+	case isExistence(old) && now.Relation == suite.Equal && now.Expected.Is(tree.KindNil) && !now.Negated:
+		return rewritten
+	}
+	return holds
+}
+
+// compareRelated knows the pairs of different relations that can say the same.
+func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
+	is := func(c suite.Claim, relations ...suite.Relation) bool {
+		for _, relation := range relations {
+			if c.Relation == relation && !c.Negated {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case is(old, suite.Equal, suite.Is) && is(now, suite.Equal, suite.Is), is(old, suite.Near, suite.Unordered) && is(now, suite.Equal):
+		if old.Relation == suite.Unordered {
+			return holds, true
+		}
+		return compareExpected(old.Expected, now.Expected), true
+	case is(old, suite.Equal) && is(now, suite.Empty), is(old, suite.Empty) && is(now, suite.Equal):
+		if expected := either(old.Expected, now.Expected); !expected.IsZero() && !expected.Computed && !expected.Is(tree.KindName) {
+			return rewritten, true
+		}
+		return holds, true
+	case is(old, suite.Equal) && is(now, suite.Near) && now.Tolerance.IsZero(), is(old, suite.Equal) && is(now, suite.Matches) && isAnchoredLiteral(now.Expected):
+		return holds, true
+	case is(old, suite.Equal) && is(now, suite.Near):
+		return widened, true
+	case is(old, suite.Empty) && now.Relation == suite.Truthy && now.Negated:
+		return holds, true
+	case is(old, suite.Equal) && old.Expected.IsZero() && old.Expected.Is(tree.KindList) && now.Relation == suite.Truthy && now.Negated:
+		return looser, true
+	case isText(old) && isText(now) && old.Negated == now.Negated:
+		return compareText(old, now), true
+	case is(old, suite.Raises) && is(now, suite.IsType, suite.Is):
+		return holds, true
+	case is(old, suite.Raises) && old.Expected == nil && isExistence(now), isExistence(old) && is(now, suite.Raises):
+		return holds, true
+	case is(old, suite.Empty) && is(now, suite.Below), is(old, suite.Below) && is(now, suite.Above), is(old, suite.Above) && is(now, suite.Below):
+		return looser, true
+	case is(old, suite.Above) && old.Expected.IsZero() && now.Relation == suite.Empty && now.Negated:
+		return holds, true
+	}
+	return holds, false
+}
+
+func either(a, b *suite.Value) *suite.Value {
+	if a != nil {
+		return a
+	}
+	return b
+}
+
+// isExistence reports whether a claim only asks for some value to be there.
+func isExistence(c suite.Claim) bool {
+	return c.Relation == suite.Truthy && !c.Negated || c.Negated && (c.Relation == suite.Empty || c.Relation == suite.Equal && c.Expected.IsZero())
+}
+
+// isCircular reports whether what is expected comes from the subject itself.
+func isCircular(c suite.Claim) bool {
+	if c.Negated || c.Expected == nil || c.Subject.IsScalar() {
+		return false
+	}
+	return c.Expected.Holds(c.Subject) || c.Expected.Is(tree.KindCall) && c.Subject.Is(tree.KindCall) && c.Expected.Args[0].Same(c.Subject.Args[0])
+}
+
+func compareAlike(old, now suite.Claim) outcome {
+	switch old.Relation {
+	case suite.Near:
+		return max(compareTolerance(old.Tolerance, now.Tolerance), compareExpected(old.Expected, now.Expected))
+	case suite.Below, suite.Above:
+		return compareBound(old, now)
+	case suite.Contains, suite.Prefix, suite.Suffix, suite.Matches:
+		return compareText(old, now)
+	case suite.Either:
+		if len(now.Options) > len(old.Options) {
+			return looser
+		}
+		return holds
+	case suite.Raises, suite.IsType:
+		return compareErrorTypes(old.Expected, now.Expected)
+	case suite.Subset:
+		if leaves(now.Expected) < leaves(old.Expected) {
+			return looser
+		} else if leaves(now.Expected) > leaves(old.Expected) {
+			return holds
+		}
+	case suite.Other:
+		return compareUnknown(old.Subject, now.Subject)
+	default:
+		if now.Strictness < old.Strictness && !old.Negated {
+			return looser
+		}
+	}
+	return compareExpected(old.Expected, now.Expected)
+}
+
+func compareErrorTypes(old, now *suite.Value) outcome {
+	switch {
+	case old == nil, old.Text != "" && now != nil && old.Text == now.Text:
+		return holds
+	case now == nil, now.Is(tree.KindList) && len(now.Args) > max(1, len(old.Args)), now.Text == "Object", now.Text == "object", now.Text == "Error":
+		return looser
+	}
+	return compareExpected(old, now)
+}
+
+// compareUnknown compares two matchers of no known meaning by their arguments.
+func compareUnknown(old, now *suite.Value) outcome {
+	if headOf(old) == headOf(now) {
+		if len(old.Args) != len(now.Args) || len(old.Args) == 0 {
+			return holds
+		}
+		return compareExpected(suite.NewValue(tree.KindList, "", old.Args[1:]...), suite.NewValue(tree.KindList, "", now.Args[1:]...))
+	}
+	if len(now.Args) < len(old.Args) {
+		return looser
+	}
+	return holds
+}
+
+func compareTolerance(old, now *suite.Value) outcome {
+	if old.Same(now) {
+		return holds
+	}
+	amount := func(v *suite.Value) (float64, bool) {
+		if v == nil {
+			return defaultTolerance, true
+		}
+		return v.Number()
+	}
+	was, knownBefore := amount(old)
+	is, knownNow := amount(now)
+	switch {
+	case knownBefore && knownNow && is > was*(1+1e-9):
+		return widened
+	case !knownBefore && !knownNow && grows(old, now):
+		return widened
+	}
+	return holds
+}
+
+// grows reports whether a number is larger in the second of two like expressions.
+func grows(old, now *suite.Value) bool {
+	if was, ok := old.Number(); ok {
+		is, _ := now.Number()
+		return is > was
+	}
+	for i := range min(len(old.Args), len(now.Args)) {
+		if !old.Args[i].Same(now.Args[i]) && grows(old.Args[i], now.Args[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func compareBound(old, now suite.Claim) outcome {
+	was, knownBefore := old.Expected.Number()
+	is, knownNow := now.Expected.Number()
+	if old.Relation == suite.Above != old.Negated {
+		was, is = -was, -is
+	}
+	switch {
+	case old.Expected.Same(now.Expected) && now.Strictness < old.Strictness:
+		return looser
+	case !knownBefore || !knownNow:
+		return compareExpected(old.Expected, now.Expected)
+	case is > was && (is != was+1 || now.Strictness <= old.Strictness):
+		return shifted
+	}
+	return holds
+}
+
+func isText(c suite.Claim) bool {
+	return c.Relation == suite.Contains || c.Relation == suite.Prefix || c.Relation == suite.Suffix || c.Relation == suite.Matches
+}
+
+var regexSyntax = regexp.MustCompile(`\\[dwsbDWS]|\[[^\]]*\]|\{[0-9,]+\}|\(\?[a-z]+\)|\.[*+]|[\\^$*+?()]`)
+
+func literalText(c suite.Claim) string {
+	if c.Relation == suite.Matches {
+		return regexSyntax.ReplaceAllString(c.Expected.Text, "")
+	}
+	return c.Expected.Text
+}
+
+func isAnchoredLiteral(pattern *suite.Value) bool {
+	inner := strings.TrimSuffix(strings.TrimPrefix(pattern.Text, "^"), "$")
+	return len(inner) == len(pattern.Text)-2 && !strings.ContainsAny(inner, `*+?[|{`)
+}
+
+func anchors(c suite.Claim) int {
+	switch c.Relation {
+	case suite.Prefix, suite.Suffix:
+		return 1
+	case suite.Matches:
+		return len(c.Expected.Text) - len(strings.TrimSuffix(strings.TrimPrefix(c.Expected.Text, "^"), "$"))
+	default:
+		return 0
+	}
+}
+
+func compareText(old, now suite.Claim) outcome {
+	if old.Negated {
+		old, now = now, old
+	}
+	if !old.Expected.Is(tree.KindString) || !now.Expected.Is(tree.KindString) {
+		return compareExpected(old.Expected, now.Expected)
+	}
+	was, is := literalText(old), literalText(now)
+	if old.Relation != now.Relation {
+		was, is = regexSyntax.ReplaceAllString(was, ""), regexSyntax.ReplaceAllString(is, "")
+	}
+	alternatives := now.Relation == suite.Matches && strings.Count(is, "|") > strings.Count(was, "|")
+	wildcards := now.Relation == suite.Matches && openRuns(now.Expected.Text) > openRuns(old.Expected.Text)
+	switch {
+	case anchors(now) < anchors(old), alternatives, wildcards && len(is) <= len(was):
+		return looser
+	case strings.Contains(is, was):
+		return holds
+	case strings.Contains(was, is):
+		return looser
+	}
+	return rewritten
+}
+
+func openRuns(pattern string) int {
+	return strings.Count(pattern, "*") + strings.Count(pattern, "+") + strings.Count(pattern, "?")
+}

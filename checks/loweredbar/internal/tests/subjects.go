@@ -1,0 +1,181 @@
+package tests
+
+import (
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// implies is the certain part of compareClaims, for one subject. It decides
+// whether a check was redundant beside another.
+func implies(strong, weak suite.Claim) bool {
+	switch {
+	case strong.Hash() == weak.Hash():
+		return true
+	case strong.Negated || strong.Relation == suite.Other || strong.Relation == suite.Either:
+		return false
+	case isExistence(weak):
+		return !strong.Expected.IsZero() && strong.Relation != suite.Empty && rank(strong) > rankExists
+	case weak.Relation == suite.IsType || weak.Negated:
+		return strong.Relation == suite.Equal
+	}
+	return strong.Relation == suite.Equal && weak.Relation != suite.Equal && weak.Relation != suite.Other
+}
+
+// wholeImplies reports whether a check on a value covers one on a part of it.
+func wholeImplies(whole, part suite.Claim, isNew bool) bool {
+	if whole.Negated || isCircular(whole) {
+		return false
+	}
+	switch whole.Relation {
+	case suite.Equal, suite.Subset:
+		known := project(part.Subject, whole.Subject, whole.Expected)
+		if known != nil {
+			return compareClaims(part, suite.Claim{Subject: part.Subject, Relation: suite.Equal, Expected: known, Strictness: part.Strictness}) == holds
+		}
+		return isNew && whole.Relation == suite.Equal && !whole.Expected.Is(tree.KindNil)
+	case suite.Snapshot, suite.Is, suite.Empty, suite.Unordered:
+		return isNew
+	default:
+		return false
+	}
+}
+
+// partsImply reports whether checks on the parts of a value cover one on the whole.
+func partsImply(parts []*offer, whole suite.Claim) bool {
+	if isExistence(whole) || whole.Relation == suite.IsType && parts[0].takenBy == nil {
+		// Reading a part would fail were there no value.
+		return slices.ContainsFunc(parts, func(o *offer) bool { return !o.check.Negated && !o.check.Expected.Is(tree.KindNil) })
+	}
+	if whole.Negated || whole.Relation != suite.Equal && whole.Relation != suite.Subset || whole.Expected.IsZero() {
+		return false
+	}
+	var said []*suite.Value
+	for _, o := range parts {
+		switch check := o.check; {
+		case check.Relation == suite.Truthy:
+			said = append(said, suite.NewValue(tree.KindBool, map[bool]string{false: "true", true: "false"}[check.Negated]))
+		case rank(check.Claim) == rankExact && !check.Subject.IsOp("len"):
+			said = append(said, check.Expected)
+		}
+	}
+	covered := true
+	eachLeaf(whole.Expected, func(leaf *suite.Value) {
+		covered = covered && slices.ContainsFunc(said, func(v *suite.Value) bool { return v.Holds(leaf) || v == nil && leaf.IsZero() })
+	})
+	return covered
+}
+
+// eachLeaf visits the values inside lists and records, without the keys.
+func eachLeaf(v *suite.Value, visit func(*suite.Value)) {
+	switch {
+	case v.Is(tree.KindPair):
+		eachLeaf(v.Args[1], visit)
+	case (v.Is(tree.KindList) || v.Is(tree.KindRecord)) && len(v.Args) <= window:
+		for _, item := range v.Args {
+			eachLeaf(item, visit)
+		}
+	default:
+		visit(v)
+	}
+}
+
+// compareAcross compares claims whose subjects are written differently, and
+// scores how likely it is that now took the place of old. A score of 0 says that it did not.
+func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
+	if !old.Subject.Same(now.Subject) && old.Relation == suite.Equal && now.Relation == suite.Equal && old.Subject.Same(now.Expected) {
+		now.Subject, now.Expected = now.Expected, now.Subject
+	}
+	sameHead := headOf(old.Subject) == headOf(now.Subject)
+	sameExpected := old.Expected != nil && old.Expected.Same(now.Expected) && old.Negated == now.Negated
+	wraps := now.Subject.Holds(old.Subject) && !old.Subject.Same(now.Subject)
+	score := likeness
+	switch {
+	case sameHead && sameExpected:
+		score += 2
+	case sameHead, sameExpected && isTelling(old.Expected), wraps, old.Subject.Holds(now.Subject) && now.Subject.Computed:
+		score++
+	case likeness < 0.5 && !now.Subject.IsScalar():
+		return removed, 0
+	}
+	result := compareClaims(old, now)
+	switch {
+	case now.Subject.IsScalar() || isData(now.Subject) && !now.Subject.Shared:
+		return max(result, looser), score + 0.1
+	case wraps && narrows(old, now, sameExpected):
+		result = max(result, looser)
+	case sameHead && result <= rewritten && changesInput(old.Subject, now.Subject):
+		result = reinput
+	case !sameHead && !sameExpected && !wraps && result == holds && isSibling(old.Subject, now.Subject):
+		return removed, 0
+	case !sameHead && !wraps && isSibling(old.Subject, now.Subject):
+		result = max(result, rewritten)
+	}
+	return result, score
+}
+
+// isTelling reports whether two checks would not share an expected value by chance.
+func isTelling(expected *suite.Value) bool {
+	return !expected.IsZero() && !expected.Is(tree.KindBool) && (!expected.Is(tree.KindNumber) || len(expected.Text) > 1)
+}
+
+// narrows reports whether now looks at less of old's subject, through a view of it.
+func narrows(old, now suite.Claim, sameExpected bool) bool {
+	switch {
+	case isExistence(old), old.Relation == suite.Other, now.Relation == suite.Other:
+		return false
+	case now.Subject.IsOp("len"), now.Subject.IsOp("slice"), now.Subject.IsOp("options"), now.Subject.IsOp("either"), now.Subject.IsOp("if"):
+		return true
+	case slices.Contains(lossyViews, headOf(now.Subject)):
+		return true
+	case sameExpected || old.Expected == nil:
+		return false
+	}
+	// A conversion keeps all that was expected; a field or a summary does not.
+	kept := now.Expected != nil && len(missing(subject.NewUses(old.Expected).Literals, subject.NewUses(now.Expected).Literals)) == 0
+	return !kept || now.Subject.Is(tree.KindMember) && !old.Expected.IsScalar()
+}
+
+// lossyViews are functions that give one result for many values, in any language.
+var lossyViews = []string{
+	"round", "Round", "floor", "Floor", "ceil", "Ceil", "trunc", "toFixed", "abs", "Abs", "bool", "Boolean", "typeof", "type",
+	"lower", "toLowerCase", "ToLower", "downcase", "to_lowercase", "lowercase", "strtolower", "sorted", "sort", "toSorted", "set", "Set",
+}
+
+// isSibling reports whether two values are different fields or methods of one owner.
+func isSibling(a, b *suite.Value) bool {
+	owner := ownerOf(a)
+	return owner != nil && !a.Is(tree.KindOp) && a.Kind == b.Kind && owner.Same(ownerOf(b))
+}
+
+// changesInput reports whether two values are the same calls with other literals.
+func changesInput(old, now *suite.Value) bool {
+	switch {
+	case old.Same(now):
+		return false
+	case old.IsScalar() && now.IsScalar():
+		return true
+	case old.Kind != now.Kind || old.Text != now.Text:
+		return false
+	case old.Kind == tree.KindList && len(old.Args) != len(now.Args):
+		return isData(old) && isData(now)
+	case len(old.Args) != len(now.Args):
+		return false
+	}
+	for i, arg := range old.Args {
+		if !arg.Same(now.Args[i]) && !changesInput(arg, now.Args[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// split lists the operands of a chain of one operator.
+func split(v *suite.Value, operator string) []*suite.Value {
+	if !v.IsOp(operator) || len(v.Args) != 2 {
+		return []*suite.Value{v}
+	}
+	return append(split(v.Args[0], operator), split(v.Args[1], operator)...)
+}
