@@ -18,14 +18,22 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
 
-// judgeEach examines all the pages in one browser, and judges each on its own.
-func judgeEach(t testing.TB, app *site.Site) map[string]gate.Result {
+var phone = browser.Options{Device: devices(nil)[0]}
+
+func startBrowser(t testing.TB) *browser.Browser {
 	t.Helper()
 	chromium, err := browser.Start(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer chromium.Close()
+	t.Cleanup(chromium.Close)
+	return chromium
+}
+
+// judgeEach examines all the pages in one browser, and judges each on its own.
+func judgeEach(t testing.TB, app *site.Site) map[string]gate.Result {
+	t.Helper()
+	chromium := startBrowser(t)
 	results := map[string]gate.Result{}
 	for page := range slices.Chunk(observeAll(t.Context(), chromium, app, contract.Web{}, ""), len(devices(nil))) {
 		results[path.Base(page[0].url)] = judge(page)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,25 +37,25 @@ func Check(ctx context.Context, app *site.Site, web contract.Web, outDir string)
 }
 
 func observeAll(ctx context.Context, chromium *browser.Browser, app *site.Site, web contract.Web, files evidence) []observation {
-	return sweep(devices(web.Widths), app.Pages(), func(device browser.Device) (func(string) observation, func()) {
-		v := newVisitor(chromium, app, web, browser.Options{Device: device})
-		return func(address string) observation { return v.observe(ctx, address, files) }, v.close
+	return sweep(chromium, app, web, time.Time{}, func(v *visitor, address string) observation {
+		return v.observe(ctx, address, files)
 	})
 }
 
 // sweep visits every page on every device, and returns what was seen by page
 // and then by width. Each device has one visitor, who takes the pages in order,
 // so that what one page stores for the next is the same on every run.
-func sweep[T any](screens []browser.Device, pages []string, open func(browser.Device) (visit func(string) T, done func())) []T {
+func sweep[T any](chromium *browser.Browser, app *site.Site, web contract.Web, replay time.Time, visit func(*visitor, string) T) []T {
+	pages, screens := app.Pages(), devices(web.Widths)
 	seen := make([]T, len(pages)*len(screens))
 	var group errgroup.Group
 	group.SetLimit(mostTabs)
 	for column, device := range screens {
 		group.Go(func() error {
-			visit, done := open(device)
-			defer done()
+			v := newVisitor(chromium, app, web, browser.Options{Device: device, Replay: replay})
+			defer v.close()
 			for row, address := range pages {
-				seen[row*len(screens)+column] = visit(address)
+				seen[row*len(screens)+column] = visit(v, address)
 			}
 			return nil
 		})

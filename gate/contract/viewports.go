@@ -6,6 +6,9 @@ import "fmt"
 type Visual struct {
 	// Enabled builds and serves the base revision, and compares screenshots.
 	Enabled bool `yaml:"enabled" stricter:"more"`
+	// Build lists the commands that prepare the base revision for serving. By
+	// default they are the setup commands.
+	Build []string `yaml:"build" stricter:"free"`
 	// Masks lists CSS selectors of the parts that are not compared.
 	Masks []string `yaml:"masks" stricter:"less"`
 	// Threshold is the percentage of a page's pixels that may differ.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -41,9 +42,16 @@ func (s *session) signIn() error {
 	if err != nil {
 		return err
 	}
+	scheme, port := network.CookieSourceSchemeNonSecure, int64(80)
+	if origin.Scheme == "https" {
+		scheme, port = network.CookieSourceSchemeSecure, 443
+	}
+	if given, err := strconv.ParseInt(origin.Port(), 10, 64); err == nil {
+		port = given
+	}
 	for _, cookie := range access.Cookies {
 		prefixed := strings.HasPrefix(cookie.Name, "__Host-") || strings.HasPrefix(cookie.Name, "__Secure-")
-		params := network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: access.Origin, Path: "/"}
+		params := network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: access.Origin, Path: "/", SourceScheme: scheme, SourcePort: port}
 		if prefixed || origin.Scheme == "https" {
 			params.Secure = new(true)
 		}

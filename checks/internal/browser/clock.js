@@ -31,6 +31,7 @@ function installClock(replay) {
   const realFrame = requestAnimationFrame.bind(window);
   const realTimeout = setTimeout.bind(window);
 
+  const scriptless = matchMedia('(scripting: none)').matches;
   const epoch = replay || RealDate.now();
   let now = 0;
   let lastId = 0;
@@ -217,6 +218,8 @@ function installClock(replay) {
    * @returns {Promise<{left: number, busy: boolean}>} `busy` asks for another call.
    */
   async function advance(span, toTheEnd) {
+    // In a sandboxed page no callback runs, not even the gate's.
+    if (scriptless) return { left: 0, busy: settleAnimations() };
     const until = now + span;
     requested = false;
     polls = 0;

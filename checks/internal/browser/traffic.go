@@ -163,7 +163,7 @@ func (t *traffic) fail(event *network.EventLoadingFailed) {
 	r, known := t.pending[event.RequestID]
 	delete(t.pending, event.RequestID)
 	switch {
-	case !known || event.Canceled:
+	case !known || event.Canceled && r.kind == network.ResourceTypeDocument:
 	case r.kind == network.ResourceTypeDocument && r.loader == t.next.loader:
 		t.next.failure = event.ErrorText
 	case r.kind == network.ResourceTypeDocument && r.loader == t.current.loader:
@@ -205,7 +205,7 @@ func (t *traffic) document() document {
 // every request has ended or been given up on.
 func (t *traffic) await(ctx context.Context, done func(current document, idle bool) bool) error {
 	const recheck = 50 * time.Millisecond
-	for !done(t.expire()) {
+	for !done(t.expire(time.Now())) {
 		select {
 		case <-t.changed:
 		case <-time.After(recheck):
@@ -217,11 +217,11 @@ func (t *traffic) await(ctx context.Context, done func(current document, idle bo
 }
 
 // expire gives up on the requests that have had their time.
-func (t *traffic) expire() (current document, idle bool) {
+func (t *traffic) expire(now time.Time) (current document, idle bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for id, r := range t.pending {
-		if time.Now().Before(r.deadline) {
+		if now.Before(r.deadline) {
 			continue
 		}
 		delete(t.pending, id)

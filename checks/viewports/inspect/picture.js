@@ -47,7 +47,6 @@ function outline(area, beyond) {
  * @returns {Promise<{area: Area, masked: Area[], invalid: string[]}>}
  */
 async function holdStill(masks) {
-  (mainPane() ?? scroller()).scrollTo({ top: 0, behavior: 'instant' });
   const boxes = collectBoxes();
   for (const { element } of boxes) {
     if (element.matches(':focus')) element.style.caretColor = 'transparent';

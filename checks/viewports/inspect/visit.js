@@ -34,6 +34,8 @@ function screensToScroll() {
 
 /** @returns {Promise<void>} Resolves once the browser has drawn, and so has told the page of any scrolling. */
 function drawn() {
+  // In a sandboxed page no callback runs.
+  if (matchMedia('(scripting: none)').matches) return Promise.resolve();
   return new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
@@ -48,4 +50,9 @@ async function scrollDown(screens) {
   if (pane.scrollTop === before) return false;
   await drawn();
   return true;
+}
+
+async function scrollToTop() {
+  (mainPane() ?? scroller()).scrollTo({ top: 0, behavior: 'instant' });
+  await drawn();
 }

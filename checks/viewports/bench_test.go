@@ -1,0 +1,158 @@
+package viewports
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/site"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
+)
+
+// benchSite serves rounds of ten pages: two poll, one animates for ever, two
+// add content late, and four overflow.
+func benchSite(b *testing.B, rounds int) *site.Site {
+	_, pages := readPages(b, "testdata/sound.txtar")
+	pages["polls-slowly"] = `<p id="count">0</p><script>setInterval(() => fetch('/ping').then(() => count.textContent++), 500)</script>`
+	names := []string{"polls", "polls-slowly"}
+	for _, name := range []string{
+		"clean-tall", "fixed-width-table", "offcanvas-fixed", "scroll-container",
+		"grid-blowout", "injected-after-300ms", "appears-on-scroll", "endless-animation",
+	} {
+		text, err := os.ReadFile("testdata/acceptance/" + name + ".html")
+		if err != nil {
+			b.Fatal(err)
+		}
+		names, pages[name] = append(names, name), string(text)
+	}
+	var all []string
+	for round := range rounds {
+		for _, name := range names {
+			all = append(all, fmt.Sprintf("%s?round=%d", name, round))
+		}
+	}
+	return siteOf(b, serve(b, pageHandler(pages)), all...)
+}
+
+func checkBenchSite(b *testing.B, app *site.Site, outDir string) {
+	if result := Check(b.Context(), app, contract.Web{}, outDir); len(result.Findings) != 6 || result.Reason != "" {
+		b.Fatalf("got %q, want 6 findings", sketch(result))
+	}
+}
+
+// BenchmarkAgainstPlaywright takes turns with the script that a user would
+// write instead. Both start their browser within the time.
+func BenchmarkAgainstPlaywright(b *testing.B) {
+	program := os.Getenv("CHROME_BIN")
+	if program == "" {
+		b.Fatal("set CHROME_BIN to the path of the Chromium that both sides are to use")
+	}
+	for _, mode := range []string{"plain", "screenshots"} {
+		b.Run(mode, func(b *testing.B) {
+			app, outDir := benchSite(b, 1), ""
+			if mode == "screenshots" {
+				outDir = b.TempDir()
+			}
+			var ours, theirs []time.Duration
+			for b.Loop() {
+				ours = append(ours, timed(func() { checkBenchSite(b, app, outDir) }))
+				theirs = append(theirs, timed(func() { runPlaywright(b, program, app.Pages()) }))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(ours), "gauntlet-s")
+			b.ReportMetric(median(theirs), "playwright-s")
+			b.ReportMetric(median(ours)/median(theirs), "ratio")
+		})
+	}
+}
+
+func runPlaywright(b *testing.B, program string, pages []string) {
+	script := exec.CommandContext(b.Context(), "node", append([]string{"testdata/playwright-baseline.mjs"}, pages...)...)
+	script.Env = append(os.Environ(), "CHROMIUM="+program)
+	// It exits with 1 for the pages that overflow.
+	output, err := script.CombinedOutput()
+	if err != nil && !errors.As(err, new(*exec.ExitError)) || strings.Count(string(output), "\thttp") != 3*len(pages) {
+		b.Fatalf("the baseline needs node, and playwright-core in NODE_PATH: %v\n%s", err, output)
+	}
+}
+
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+}
+
+// BenchmarkMemory reports the peak of the resident memory of this process and
+// the browser's, added up. Shared pages count in each, so it is an upper bound.
+func BenchmarkMemory(b *testing.B) {
+	for _, rounds := range []int{1, 10} {
+		b.Run(count(10*rounds, "page"), func(b *testing.B) {
+			app, peak := benchSite(b, rounds), 0
+			done, sampled := make(chan struct{}), make(chan struct{})
+			go func() {
+				defer close(sampled)
+				for {
+					peak = max(peak, residentKiB())
+					select {
+					case <-done:
+						return
+					case <-time.After(100 * time.Millisecond):
+					}
+				}
+			}()
+			defer func() {
+				close(done)
+				<-sampled
+				b.ReportMetric(float64(peak)/1024, "peak-MiB")
+			}()
+			for b.Loop() {
+				checkBenchSite(b, app, "")
+			}
+		})
+	}
+}
+
+func residentKiB() int {
+	table, _ := exec.Command("ps", "-axo", "pid=,ppid=,rss=").Output()
+	children, resident := map[int][]int{}, map[int]int{}
+	for line := range strings.Lines(string(table)) {
+		var pid, parent, size int
+		if _, err := fmt.Sscan(line, &pid, &parent, &size); err == nil {
+			children[parent], resident[pid] = append(children[parent], pid), size
+		}
+	}
+	total := 0
+	for family := []int{os.Getpid()}; len(family) > 0; family = append(family[1:], children[family[0]]...) {
+		total += resident[family[0]]
+	}
+	return total
+}
+
+// BenchmarkRepeatability runs the check afresh on the pages where timing could
+// matter, and fails unless every run gives the same result, to the letter.
+func BenchmarkRepeatability(b *testing.B) {
+	_, pages := readPages(b, "testdata/sound.txtar")
+	_, defects := readPages(b, "testdata/defects.txtar")
+	for name, text := range defects {
+		_, pages[name], _ = strings.Cut(text, "\n")
+	}
+	app := siteOf(b, serve(b, pageHandler(pages)),
+		"slow-api", "third-poll", "from-socket", "late-stylesheet", "lazy-image", "only-midway", "marquee-unclipped", "goes-on",
+		"slides-in-by-script", "slides-in-on-scroll", "fitted-by-observer", "polls")
+	results := map[string]int{}
+	for b.Loop() {
+		results[fmt.Sprintf("%+v\n", Check(b.Context(), app, contract.Web{}, ""))]++
+	}
+	if len(results) != 1 {
+		b.Fatalf("%d different results: %v", len(results), results)
+	}
+}
