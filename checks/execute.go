@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/browser"
 	"github.com/gauntlet-gate/gauntlet/checks/proof"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -16,6 +17,7 @@ var executing = []gate.CheckID{gate.CheckProof, gate.CheckHeaders, gate.CheckVie
 
 // execute runs the change's code, and leaves none of it running.
 func (r *run) execute(ctx context.Context) {
+	ctx = browser.As(ctx, r.Runner.User)
 	remove, err := r.checkOut(ctx)
 	if err != nil {
 		for _, id := range executing {

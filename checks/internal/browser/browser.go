@@ -98,7 +98,12 @@ func launch(ctx context.Context, program string) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, stopProcess := chromedp.NewExecAllocator(ctx, launchOptions(program, profile.Path)...)
+	asUser, err := userOptions(ctx, profile.Path)
+	if err != nil {
+		profile.Remove()
+		return nil, err
+	}
+	ctx, stopProcess := chromedp.NewExecAllocator(ctx, append(launchOptions(program, profile.Path), asUser...)...)
 	quiet := func(string, ...any) {}
 	ctx, disconnect := chromedp.NewContext(ctx, chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))
 	b := &Browser{ctx: ctx, close: func() {

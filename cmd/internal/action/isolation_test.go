@@ -112,3 +112,28 @@ refused mv .gauntlet/out .gauntlet/elsewhere
 	j.env["GAUNTLET_RUN_AS"] = "20101:20101"
 	wantText(t, "the log", j.run(2).log, "the runner's own")
 }
+
+func TestTheBrowserRunsAsTheOtherUserToo(t *testing.T) {
+	notes := t.TempDir()
+	must(t, os.Chmod(filepath.Dir(notes), 0o755))
+	must(t, os.Chmod(notes, 0o777))
+	wrapper := filepath.Join(notes, "browser")
+	must(t, os.WriteFile(wrapper, []byte(`#!/bin/sh
+id -u > "$0.uid"
+for name in chromium-headless-shell chromium chromium-browser google-chrome; do
+	command -v "$name" > /dev/null && exec "$name" "$@"
+done
+echo "install Chromium" >&2
+`), 0o755))
+
+	h := newHub(t, files{contractFile: contractWith("web: {static: site}", "grep -q open shop.txt")})
+	j := h.open(1).push(files{"site/index.html": `<!doctype html><meta name="viewport" content="width=device-width"><p style="width: 600px">wide`})
+	j.env["GAUNTLET_RUN_AS"], j.env["CHROME_BIN"] = "20102:20103", wrapper
+	if os.Geteuid() != 0 {
+		wantText(t, "the log", j.run(2).log, "only root can do")
+		return
+	}
+	if finding, uid := j.run(1).blocker(), read(t, wrapper+".uid"); finding.Rule != "overflow" || uid != "20102\n" {
+		t.Errorf("the browser ran as %q and found %s, want 20102 and an overflow", uid, finding.Rule)
+	}
+}
