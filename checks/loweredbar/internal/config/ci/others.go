@@ -1,0 +1,132 @@
+package ci
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/document"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/revision"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/task"
+)
+
+func readCircleCI(side *revision.Side, name string) []task.Task {
+	root := side.Document(name)
+	c := &circleCI{name: name, commands: root.Get("commands")}
+	var jobs []task.Task
+	add := func(job string, step task.Step) {
+		steps := c.steps(withEnv(step, name, root.Get("jobs", job, "environment")), root.Get("jobs", job, "steps"), 0)
+		if strings.Contains(job, "/") {
+			step.Text = "shared/" + path.Base(job)
+			steps = []task.Step{step}
+		}
+		jobs = append(jobs, task.Task{Name: name + " " + job, Steps: steps})
+	}
+	base := task.Step{Dir: ".", Options: strictShell}
+	for _, flow := range root.Get("workflows").Fields() {
+		for _, use := range flow.Get("jobs").Items() {
+			step := restricted(base, c.condition(flow.Get("when"))...)
+			step.Place = task.Place{Path: name, Line: use.Line}
+			for _, job := range use.Fields() {
+				if only := job.Get("filters", "branches", "only"); only != nil && only.Text != "/.*/" {
+					step = restricted(step, task.Conditional(placeOf(name, only)))
+				}
+				if ignored := job.Get("filters", "branches", "ignore"); ignored.Value() == "/.*/" {
+					step = restricted(step, task.Never(placeOf(name, ignored)))
+				}
+				add(job.Key, step)
+			}
+			if use.Text != "" {
+				add(use.Text, step)
+			}
+		}
+	}
+	if root.Get("workflows") == nil {
+		for _, job := range root.Get("jobs").Fields() {
+			add(job.Key, base)
+		}
+	}
+	return jobs
+}
+
+type circleCI struct {
+	name     string
+	commands *document.Node
+	count    int
+}
+
+func (c *circleCI) condition(node *document.Node) []task.Restriction {
+	switch {
+	case node == nil || node.Text == "true":
+		return nil
+	case node.Text == "false":
+		return []task.Restriction{task.Never(placeOf(c.name, node))}
+	}
+	return []task.Restriction{task.Conditional(placeOf(c.name, node))}
+}
+
+var circleParameter = regexp.MustCompile(`<<\s*[\w.-]+\s*>>`)
+
+func (c *circleCI) steps(inherited task.Step, list *document.Node, depth int) []task.Step {
+	var steps []task.Step
+	for _, node := range list.Items() {
+		if c.count++; depth > maxNesting || c.count > maxSteps {
+			break
+		}
+		use := append(node.Fields(), &document.Node{Key: node.Text})[0]
+		switch use.Key {
+		case "run":
+			command := cmp.Or(use.Get("command"), use)
+			step := withEnv(inherited, c.name, use.Get("environment"))
+			step.Place = task.Place{Path: c.name, Line: command.Line, Text: circleParameter.ReplaceAllString(command.Text, "$${PARAMETER}")}
+			step.Name = use.Get("name").Value()
+			if when := use.Get("when"); when.Value() == "on_fail" {
+				step = restricted(step, task.Never(placeOf(c.name, when)))
+			}
+			steps = append(steps, step)
+		case "when":
+			steps = append(steps, c.steps(restricted(inherited, c.condition(use.Get("condition"))...), use.Get("steps"), depth+1)...)
+		default:
+			steps = append(steps, c.steps(inherited, c.commands.Get(use.Key, "steps"), depth+1)...)
+		}
+	}
+	return steps
+}
+
+// otherServices all keep scripts and their conditions under a few common keys.
+var otherServices = strings.Fields(`.travis azure-pipelines .azure-pipelines bitbucket-pipelines .drone .woodpecker .buildkite/pipeline
+	appveyor .appveyor .cirrus`)
+
+var (
+	scriptKeys    = strings.Fields("script commands command bash pwsh test_script")
+	toleranceKeys = map[string]string{"continueOnError": "true", "soft_fail": "true", "failure": "ignore", "allow_failures": "true"}
+	skipKeys      = map[string]string{"enabled": "false", "condition": "false", "if": "false", "skip": "true", "trigger": "manual"}
+)
+
+func readOther(side *revision.Side, name string) []task.Task {
+	job := task.Task{Name: name}
+	var walk func(node *document.Node, step task.Step)
+	walk = func(node *document.Node, step task.Step) {
+		for _, field := range node.Fields() {
+			if value, ok := toleranceKeys[field.Key]; ok && field.Text == value {
+				step = restricted(step, task.Tolerated(placeOf(name, field)))
+			}
+			if value, ok := skipKeys[field.Key]; ok && field.Text == value {
+				step = restricted(step, task.Never(placeOf(name, field)))
+			}
+		}
+		for _, child := range node.Children {
+			if slices.Contains(scriptKeys, child.Key) {
+				job.Steps = append(job.Steps, scriptOf(step, name, child)...)
+			} else {
+				walk(child, step)
+			}
+		}
+	}
+	if root := side.Document(name); root != nil {
+		walk(root, task.Step{Dir: ".", Options: strictShell})
+	}
+	return []task.Task{job}
+}

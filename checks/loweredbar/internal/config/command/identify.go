@@ -1,0 +1,156 @@
+package command
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Command is what a command line does. At most one of Tasks, Scripts and File is set.
+type Command struct {
+	Checks []Check
+	Tasks  []TaskCall
+	// Scripts are pieces of shell that it runs.
+	Scripts []string
+	// File is a path that it executes, with Args.
+	File string
+	Args []string
+	// Env holds the NAME=value words before the program.
+	Env []string
+	// Known says that the program is a known tool, though it may check nothing here.
+	Known bool
+}
+
+// wrappers run the command that follows them. Each lists its flags that take a value.
+var wrappers = []struct{ call, valued string }{
+	{"env|cross-env|cross-env-shell|time|sudo|exec|command|nice|nohup|corepack|xargs|retry", "-u -n -I -P"},
+	{"npx|pnpx|bunx|uvx", "-p --package --from --with --python"},
+	{"npm|pnpm|yarn|bun|bundle|composer|mise exec|dlx|x", "--package"},
+	{"uv|poetry|pipenv|pdm|pipx|rye|pixi|conda|rustup run", "--with --group --extra --python -p --only-group --no-group --project --package --directory --spec -n -e --resolution"},
+	{"uv tool run", "--with --from"},
+	{"go run|tool", "-modfile"},
+	{"xvfb-run|dotenv|timeout", "-s -e -n -k --server-args"},
+	{"python|python2|python3|py|pypy3|php", "-W -X -d"},
+	{"coverage run", "--source --omit --include --rcfile --data-file --context"},
+	{"nyc|c8", "--reporter -r --lines --branches --functions --statements --include --exclude -x -n --require -o"},
+}
+
+var (
+	assignment     = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	wrapperOperand = regexp.MustCompile(`^(\d+[smh]?|stable|nightly)$`)
+	pythonVersion  = regexp.MustCompile(`^python3\.\d+$`)
+)
+
+// Identify reads a command line. isHook says that pre-commit runs it.
+func Identify(words []string, isHook bool) Command {
+	var c Command
+	for len(words) > 0 {
+		if assignment.MatchString(words[0]) {
+			c.Env, words = append(c.Env, words[0]), words[1:]
+			continue
+		}
+		executable := words[0]
+		words = slices.Concat([]string{pythonVersion.ReplaceAllString(programName(executable), "python")}, words[1:])
+		if words[0] == "cargo" && len(words) > 1 && (strings.HasPrefix(words[1], "+") || strings.HasPrefix(words[1], "$")) {
+			words = slices.Delete(words, 1, 2)
+		}
+		check, recognised := known(words, isHook)
+		if recognised {
+			if c.Known = true; check.Name != "" {
+				c.Checks = append(c.Checks, check)
+			}
+			return c
+		}
+		inner, wrapped := c.unwrap(words)
+		if !wrapped {
+			c.delegate(executable, words)
+			break
+		}
+		words = inner
+	}
+	return c
+}
+
+func (c *Command) unwrap(words []string) (inner []string, ok bool) {
+	if words[0] == "command" && hasAny(words, "-v -V") {
+		return nil, true
+	}
+	if inner, ok := containerCommand(words); ok {
+		return inner, true
+	}
+	for _, w := range wrappers {
+		rest, ok := cutCall(words, w.call)
+		if !ok {
+			continue
+		}
+		inner = skipFlags(rest, w.valued)
+		if len(inner) > 0 && wrapperOperand.MatchString(inner[0]) {
+			inner = inner[1:]
+		}
+		flags := rest[:len(rest)-len(inner)]
+		if (words[0] == "nyc" || words[0] == "c8") && hasAny(flags, "--check-coverage --100 --lines --branches") {
+			c.Checks = append(c.Checks, Check{Name: "nyc", Program: "nyc", Kind: "coverage", Args: flags})
+		}
+		return inner, true
+	}
+	return nil, false
+}
+
+// containerCommand finds the known command that a container is told to run.
+func containerCommand(words []string) ([]string, bool) {
+	if !slices.Contains([]string{"docker", "podman", "docker-compose"}, words[0]) || !hasAny(words, "run exec") {
+		return nil, false
+	}
+	for i := 2; i < len(words); i++ {
+		if _, recognised := known(words[i:], false); recognised || runners[words[i]] != nil || words[i] == "sh" || words[i] == "bash" {
+			return words[i:], true
+		}
+	}
+	return nil, true
+}
+
+func skipFlags(words []string, valued string) []string {
+	for len(words) > 0 && strings.HasPrefix(words[0], "-") {
+		if len(words) > 1 && slices.Contains(strings.Fields(valued), words[0]) {
+			words = words[1:]
+		}
+		words = words[1:]
+	}
+	return words
+}
+
+var scriptFile = regexp.MustCompile(`\.(sh|bash|py|[cm]?[jt]s|rb|php|ps1)$`)
+
+func (c *Command) delegate(executable string, words []string) {
+	name, args := words[0], words[1:]
+	switch {
+	case runners[name] != nil:
+		runners[name](c, name, args)
+	case slices.Contains([]string{"bash", "sh", "zsh", "dash", "source", ".", "node", "tsx", "ts-node", "ruby", "pwsh"}, name):
+		rest := skipFlags(args, "-o -eo -euo -r --require --import")
+		if len(rest) == 0 || hasAny(args[:len(args)-len(rest)], "-n") {
+			return
+		}
+		if flags := args[:len(args)-len(rest)]; hasAny(flags, "-c -ec -lc -xc -exc -euc") {
+			c.Scripts = []string{shellPrelude(flags) + rest[0]}
+		} else if inner := Identify(rest, false); inner.Known && strings.Contains(rest[0], "node_modules/") {
+			c.Checks = append(c.Checks, inner.Checks...)
+		} else {
+			c.File, c.Args = rest[0], rest[1:]
+		}
+	case strings.Contains(executable, "/") || scriptFile.MatchString(name):
+		c.File, c.Args = path.Clean(executable), args
+	}
+}
+
+func shellPrelude(flags []string) string {
+	prelude := ""
+	if slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-e") }) {
+		prelude = "set -e; "
+	}
+	if slices.Contains(flags, "pipefail") {
+		prelude += "set -o pipefail; "
+	}
+	return prelude
+}

@@ -1,0 +1,258 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/script"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/ci"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/command"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/revision"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/setting"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/task"
+)
+
+// Bounds on following one revision's scripts.
+const (
+	maxCallDepth  = 24
+	maxStatements = 300_000
+)
+
+var errTooMuch = fmt.Errorf("the scripts and jobs expand to more than %d commands, the most that are followed", maxStatements)
+
+// expander follows steps through scripts and tasks to the checks that they run.
+type expander struct {
+	side *revision.Side
+	// visited holds each command that was reached.
+	visited map[task.Place]bool
+	// limits are the numbers that scripts themselves enforce.
+	limits     []setting.Fact
+	tasks      map[string][]task.Task
+	statements int
+}
+
+func newExpander(side *revision.Side) *expander {
+	return &expander{side: side, visited: map[task.Place]bool{}, tasks: map[string][]task.Task{}}
+}
+
+func (e *expander) spend() bool {
+	e.statements++
+	return e.statements <= maxStatements
+}
+
+// linkOf is a command without its line, which edits elsewhere move.
+func linkOf(at task.Place) task.Place { return task.Place{Path: at.Path, Text: at.Text} }
+
+// caller is what a command inherits from those that led to it.
+type caller struct {
+	dir  string
+	args []string
+	// variables are those given to make, which its prerequisites inherit.
+	variables    []string
+	env          map[string]task.Place
+	chain        []task.Place
+	restrictions []task.Restriction
+}
+
+func (c caller) through(at task.Place) caller {
+	c.chain = append(slices.Clip(c.chain), at)
+	return c
+}
+
+func (c caller) restricted(more ...task.Restriction) caller {
+	c.restrictions = slices.Concat(c.restrictions, more)
+	return c
+}
+
+// task returns the checks that a task runs. One whose name promises a check,
+// but which runs none that is known, is taken at its word.
+func (e *expander) task(t task.Task, c caller) []run {
+	var runs []run
+	for _, step := range t.Steps {
+		runs = append(runs, e.step(step, c)...)
+	}
+	if len(runs) > 0 {
+		return runs
+	}
+	for _, step := range t.Steps {
+		runs = append(runs, e.guess(t.Name, step, c)...)
+	}
+	return runs
+}
+
+// job is task for a CI job, in which each step has a name of its own.
+func (e *expander) job(job task.Task) []run {
+	var runs []run
+	for _, step := range job.Steps {
+		runs = append(runs, e.task(task.Task{Name: step.Name, Steps: []task.Step{step}}, caller{})...)
+	}
+	return runs
+}
+
+func (e *expander) step(step task.Step, c caller) []run {
+	if job, ok := strings.CutPrefix(step.Text, ci.AwaitsJob); ok {
+		c = c.through(step.Place).restricted(step.Restrictions...)
+		c.dir = "."
+		return []run{newRun(command.Check{Name: job, Kind: awaited}, c)}
+	}
+	c.dir, c.env = step.Dir, maps.Clone(c.env)
+	if c.env == nil {
+		c.env = map[string]task.Place{}
+	}
+	for _, name := range slices.Sorted(maps.Keys(step.Env)) {
+		c.env[name] = step.Env[name]
+		e.noteLimit(name, step.Env[name])
+	}
+	runs := e.script(step, c.restricted(step.Restrictions...), map[string]*syntax.FuncDecl{})
+	for i := range runs {
+		if step.Platforms != nil {
+			runs[i].platforms = step.Platforms
+		}
+	}
+	return runs
+}
+
+func (e *expander) script(step task.Step, c caller, functions map[string]*syntax.FuncDecl) []run {
+	if len(c.chain) > maxCallDepth || !e.spend() {
+		return nil
+	}
+	parsed, ok := parseShell(step)
+	if ok {
+		c.env = maps.Clone(c.env)
+		w := &walker{expander: e, shellScript: parsed, caller: c, functions: functions}
+		w.statements(parsed.file.Stmts, nil)
+		return w.runs
+	}
+	// PowerShell and cmd scripts still have lines that read as shell.
+	var runs []run
+	lines := strings.Split(strings.TrimSpace(step.Text), "\n")
+	for i := 0; i < len(lines) && len(lines) > 1; i++ {
+		line := step
+		line.Line, line.Text = step.Line+i, lines[i]
+		runs = append(runs, e.script(line, c, functions)...)
+	}
+	return runs
+}
+
+var routineCommand = regexp.MustCompile(`^(\W|(echo|printf|true|false|exit|cd|rm|mkdir|cp|mv|cat|ls|export|set|sleep|touch|chmod|git|curl|wget|pip3?|apt(-get)?|sudo|brew|` +
+	`npm|pnpm|yarn|bun|uv|go|cargo|rustup|make|just|docker|tox|bundle|gem|if|for|test|open|coverage|codecov|rake|dotnet|mvn|gradle)\b|\w+=)`)
+
+// guess returns a check for a one-line step that runs some unknown program.
+func (e *expander) guess(name string, step task.Step, c caller) []run {
+	text := strings.TrimSpace(step.Text)
+	parsed, ok := parseShell(step)
+	if !ok || text == "" || strings.Contains(text, "\n") || routineCommand.MatchString(strings.TrimPrefix(text, "./")) || step.IsHook {
+		return nil
+	}
+	words := strings.Fields(text)
+	if identified := command.Identify(words, false); identified.Known || len(identified.Tasks) > 0 || e.isShellFile(path.Join(step.Dir, identified.File)) || slices.Contains(words, "-e") {
+		return nil
+	}
+	at := task.Place{Path: step.Path, Line: step.Line, Text: display(text)}
+	e.visited[linkOf(at)] = true
+	c = c.through(at).restricted(step.Restrictions...)
+	c.dir = step.Dir
+	if len(parsed.file.Stmts) > 0 && !parsed.failsWith(firstCall(parsed.file)) {
+		c = c.restricted(task.Tolerated(at))
+	}
+	var runs []run
+	for _, check := range command.Guess(name, "", nil) {
+		check.Name = path.Base(words[0])
+		runs = append(runs, newRun(check, c))
+	}
+	return runs
+}
+
+func firstCall(file *syntax.File) syntax.Node {
+	var first syntax.Node
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if _, ok := node.(*syntax.CallExpr); ok && first == nil {
+			first = node
+		}
+		return first == nil
+	})
+	return cmp.Or(first, syntax.Node(file))
+}
+
+func (e *expander) command(words []string, c caller, isHook bool) []run {
+	if words[0] == "coverage-action" || words[0] == "retry-action" {
+		facts, _ := setting.Flags(words[0], words[1:])
+		for _, fact := range facts {
+			e.limits = append(e.limits, fact.At(c.chain[len(c.chain)-1].Path, c.chain[len(c.chain)-1].Line, "."))
+		}
+		return nil
+	}
+	identified := command.Identify(words, isHook)
+	for _, variable := range identified.Env {
+		at := c.chain[len(c.chain)-1]
+		name, value, _ := strings.Cut(variable, "=")
+		at.Text = value
+		c.env[name] = at
+	}
+	var runs []run
+	for _, check := range identified.Checks {
+		runs = append(runs, newRun(check, c))
+	}
+	for _, call := range identified.Tasks {
+		runs = append(runs, e.call(call, c)...)
+	}
+	for _, text := range identified.Scripts {
+		at := c.chain[len(c.chain)-1]
+		at.Text = text
+		runs = append(runs, e.script(task.Step{Place: at, Dir: c.dir}, c, map[string]*syntax.FuncDecl{})...)
+	}
+	if identified.File != "" {
+		c.args = identified.Args
+		runs = append(runs, e.file(identified.File, c)...)
+	}
+	return runs
+}
+
+var (
+	shebang        = regexp.MustCompile(`^#!.*\b(ba|z|da)?sh\b(.*)`)
+	variablePrefix = regexp.MustCompile(`^.*[$)}][^/]*/`)
+)
+
+func (e *expander) isShellFile(name string) bool {
+	switch path.Ext(name) {
+	case ".sh", ".bash":
+		return e.side.HasFile(name)
+	case "":
+		return e.side.HasFile(name) && (strings.HasPrefix(name, ".husky/") || shebang.MatchString(e.side.Text(name)))
+	}
+	return false
+}
+
+// file follows a script of the project, or else goes by its name.
+func (e *expander) file(written string, c caller) []run {
+	relative := variablePrefix.ReplaceAllString(written, "")
+	candidates := []string{path.Join(c.dir, relative)}
+	if len(c.chain) > 0 {
+		candidates = append(candidates, path.Join(path.Dir(c.chain[len(c.chain)-1].Path), relative))
+	}
+	for _, name := range candidates {
+		if !e.isShellFile(name) || slices.ContainsFunc(c.chain, func(at task.Place) bool { return at.Path == name }) {
+			continue
+		}
+		step := task.Step{Place: task.Place{Path: name, Line: 1, Text: e.side.Text(name)}, Dir: c.dir}
+		flags := shebang.FindStringSubmatch(step.Text)
+		step.Options = script.Options{ErrExit: strings.HasPrefix(name, ".husky/") || (flags != nil && strings.Contains(flags[2], " -e"))}
+		return e.script(step, c, map[string]*syntax.FuncDecl{})
+	}
+	return guessRuns(strings.TrimSuffix(path.Base(relative), path.Ext(relative)), "", c)
+}
+
+func guessRuns(name, program string, c caller) []run {
+	var runs []run
+	for _, check := range command.Guess(name, program, c.args) {
+		runs = append(runs, newRun(check, c))
+	}
+	return runs
+}

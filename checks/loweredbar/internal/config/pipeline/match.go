@@ -1,0 +1,341 @@
+package pipeline
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/command"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/setting"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/task"
+)
+
+// matcher asks of each check that an entry point ran: is it still done?
+type matcher struct {
+	*Comparison
+	entry string
+	// own is what the entry runs now. fresh is what is run anew, where a check
+	// of the entry may have moved to.
+	own, fresh []run
+	isGone     bool
+}
+
+func (c *Comparison) matcher(entry string) *matcher {
+	own, exists := c.after.entries[entry]
+	m := &matcher{Comparison: c, entry: entry, own: own, isGone: !exists && entry != inCI}
+	old := map[string]bool{}
+	for _, r := range c.before.all() {
+		old[r.origin+r.signature()] = true
+	}
+	candidates := own
+	if entry != inCI {
+		candidates = c.after.all()
+	}
+	for _, r := range candidates {
+		if !old[r.origin+r.signature()] {
+			m.fresh = append(m.fresh, r)
+		}
+	}
+	switch {
+	case m.isGone:
+		m.own = candidates
+	case entry != inCI && len(own) == 0:
+		// A task that stays and checks nothing passes, wherever its checks went.
+		m.fresh = nil
+	}
+	return m
+}
+
+func (m *matcher) judge(before run) []setting.Loosening {
+	if m.lostItsSubject(before) {
+		return nil
+	}
+	successors := slices.DeleteFunc(slices.Concat(m.own, m.fresh), func(r run) bool { return !m.continues(before, r) })
+	// The run in the same job and place comes first, and explains a finding best.
+	slices.SortStableFunc(successors, func(a, b run) int { return likeness(before, b) - likeness(before, a) })
+	var best []setting.Loosening
+	var intact []run
+	for _, after := range successors {
+		weaker := m.weaker(before, after)
+		switch {
+		case len(weaker) == 0:
+			intact = append(intact, after)
+		case best == nil:
+			best = weaker
+		}
+	}
+	if len(intact) > 0 && (best == nil || !m.wasDisarmed(before, successors[0], intact)) {
+		return m.lostPlatforms(before, intact)
+	}
+	if m.isReplaced(before) || m.isSplit(before, successors) {
+		return nil
+	}
+	if best != nil && !m.isGone && (likeness(before, successors[0]) > 0 || m.isFresh(successors[0])) && !m.wasSidelined(before, successors[0]) {
+		return best
+	}
+	return m.removed(before)
+}
+
+// wasSidelined reports whether a check left its file for one that no change runs.
+func (m *matcher) wasSidelined(before, after run) bool {
+	from := before.chain[0].Path
+	return from != after.chain[0].Path && m.change.After.Has(from) &&
+		slices.ContainsFunc(after.restrictions, func(x task.Restriction) bool { return x.ID == "never" })
+}
+
+func (m *matcher) isFresh(r run) bool {
+	return slices.ContainsFunc(m.fresh, func(f run) bool { return f.origin == r.origin && f.signature() == r.signature() })
+}
+
+func likeness(before, after run) int {
+	score := 0
+	for weight, same := range map[int]bool{
+		4: before.origin == after.origin,
+		2: before.origin == after.origin && fmt.Sprint(before.flags, before.paths) == fmt.Sprint(after.flags, after.paths),
+		1: before.origin == after.origin && before.place().Line == after.place().Line,
+	} {
+		if same {
+			score += weight
+		}
+	}
+	return score
+}
+
+// wasDisarmed reports whether a step stays in its job but can no longer fail.
+// That another job always ran the same command does not make up for it.
+func (m *matcher) wasDisarmed(before, after run, intact []run) bool {
+	return m.entry == inCI && after.origin == before.origin && m.isFresh(after) &&
+		slices.ContainsFunc(after.restrictions, func(x task.Restriction) bool { return x.ID == "tolerated" || x.Text == "if: false" }) &&
+		!slices.ContainsFunc(intact, func(r run) bool { return r.origin == before.origin || m.isFresh(r) })
+}
+
+// continues reports whether after is the same check of the same code.
+func (m *matcher) continues(before, after run) bool {
+	if before.Name != after.Name || before.Kind != after.Kind {
+		return false
+	}
+	return before.dir == after.dir || (m.isFresh(after) &&
+		(after.dir == "." || !m.change.Before.Has(after.dir) && m.change.After.Has(after.dir) || !m.change.After.Has(before.dir) && m.change.Before.Has(before.dir) || strings.Contains(after.dir, "$")))
+}
+
+// lostItsSubject reports whether what a check looked at went with the change.
+func (m *matcher) lostItsSubject(r run) bool {
+	isDeleted := func(name string) bool { return m.change.Before.Has(name) && !m.change.After.Has(name) }
+	if r.Kind == awaited {
+		return !strings.Contains(m.change.After.Text(r.place().Path), " "+r.Name+":")
+	}
+	wasMoved := false
+	for from := range m.change.Renames() {
+		wasMoved = wasMoved || strings.HasPrefix(from, r.dir+"/")
+	}
+	return (isDeleted(r.dir) && !wasMoved) || (len(r.paths) > 0 && !slices.ContainsFunc(r.paths, func(f setting.Fact) bool {
+		return !isDeleted(path.Join(r.dir, strings.TrimSuffix(f.Written(), "/...")))
+	}))
+}
+
+// weaker returns the ways in which after checks less than before.
+func (m *matcher) weaker(before, after run) []setting.Loosening {
+	if x, found := newRestriction(before, after); found {
+		return []setting.Loosening{m.restricted(before, x)}
+	}
+	if before.signature() == after.signature() {
+		return nil
+	}
+	found := m.settings.Flags(rebased(before, after.dir), slices.Concat(after.flags, after.paths))
+	for i := range found {
+		// A flag that is gone has no line of its own.
+		if !slices.ContainsFunc(slices.Concat(after.flags, after.paths), func(f setting.Fact) bool { return f.Path == found[i].Path && f.Line == found[i].Line }) {
+			at := m.edited(after, m.before)
+			found[i].Path, found[i].Line = at.Path, at.Line
+		}
+	}
+	return found
+}
+
+func rebased(r run, dir string) []setting.Fact {
+	facts := slices.Concat(r.flags, r.paths)
+	for i, fact := range facts {
+		facts[i] = fact.At(fact.Path, fact.Line, dir)
+	}
+	return facts
+}
+
+func (m *matcher) restricted(before run, x task.Restriction) setting.Loosening {
+	was := before.place().Text
+	for _, link := range before.chain {
+		if link.Path == x.Path {
+			was = link.Text
+		}
+	}
+	return setting.Loosening{
+		Path: x.Path, Line: x.Line, Subject: before.Name, Before: was, After: x.Text,
+		Message: fmt.Sprintf("%s %s.", describe(before), x.Reason),
+	}
+}
+
+func describe(r run) string {
+	if r.Kind == awaited {
+		return "The wait for the job `" + r.Name + "`"
+	}
+	return "`" + r.place().Text + "`"
+}
+
+// edited returns the first command on the way to a run that the other side lacks.
+func (m *matcher) edited(r run, other *project) task.Place {
+	changed := m.change.Paths()
+	links := slices.DeleteFunc(slices.Clone(r.chain), func(at task.Place) bool { return !slices.Contains(changed, at.Path) })
+	if len(links) == 0 {
+		return r.place()
+	}
+	for _, link := range links {
+		if !other.visited[linkOf(link)] {
+			return link
+		}
+	}
+	return links[0]
+}
+
+func (m *matcher) removed(before run) []setting.Loosening {
+	if m.isGone && (!mainTask.MatchString(m.entry) || slices.ContainsFunc(m.own, func(r run) bool { return r.Kind == before.Kind })) {
+		return nil
+	}
+	at := m.edited(before, m.after)
+	if !slices.Contains(m.change.Paths(), at.Path) {
+		// A new file, such as a GNUmakefile, takes the place of the one that was read.
+		for _, name := range m.change.Paths() {
+			if runner := task.RunnerOf(name); runner != "" && runner == task.RunnerOf(before.place().Path) {
+				at.Path, at.Line = name, 1
+			}
+		}
+	}
+	if renamed, ok := m.change.Renames()[at.Path]; ok && MayMatter(renamed) && path.Dir(renamed) == path.Dir(at.Path) {
+		at.Path = renamed
+	}
+	where := "CI"
+	if m.entry != inCI {
+		where = "`" + strings.TrimSpace(strings.TrimPrefix(m.entry, ". ")) + "`"
+	}
+	return []setting.Loosening{{
+		Path: at.Path, Line: at.Line, Subject: before.Name, Before: at.Text, After: "not run",
+		Message: fmt.Sprintf("%s is no longer part of %s, and no other check of its kind takes its place.", describe(before), where),
+	}}
+}
+
+// mainTask matches the entries whose loss matters even if CI never called them.
+var mainTask = regexp.MustCompile(` (test|lint|check|typecheck|type-check)$|pre-commit $`)
+
+var lesserName = regexp.MustCompile(`(?i)(unit|fast|quick|smoke|short|changed|staged|lite|minimal|subset|only)`)
+
+// isReplaced reports whether another program now does a check's work.
+func (m *matcher) isReplaced(before run) bool {
+	holds := func(r run) bool {
+		_, restricted := newRestriction(before, r)
+		return !restricted
+	}
+	if slices.ContainsFunc(slices.Concat(m.own, m.fresh), func(r run) bool {
+		return holds(r) && r.dir == before.dir && slices.ContainsFunc(r.Covers, func(name string) bool {
+			matched, _ := path.Match(name, before.Name)
+			return matched && before.Kind != command.Test || matched && r.Kind == command.Test
+		})
+	}) && !slices.ContainsFunc(m.own, func(r run) bool { return r.Name == before.Name }) {
+		return true
+	}
+	var replacements []run
+	for _, r := range m.fresh {
+		isNew := !slices.ContainsFunc(m.before.entries[m.entry], func(old run) bool { return old.Name == r.Name && old.dir == r.dir })
+		if isNew && r.Name != before.Name && holds(r) && standsFor(r, before) {
+			replacements = append(replacements, r)
+		}
+	}
+	// `test` that becomes `test:unit` alone is a part of what it was.
+	return len(replacements) > 1 || (len(replacements) == 1 && (!lesserName.MatchString(replacements[0].Name) || lesserName.MatchString(before.Name)))
+}
+
+func standsFor(after, before run) bool {
+	switch {
+	case before.Kind == command.Gate || before.Kind == awaited || after.Kind == awaited:
+		return false
+	case after.Kind == command.Any || before.Kind == command.Any:
+		return true
+	case before.Kind == command.Format:
+		return after.Kind == command.Format || after.Kind == command.Lint
+	}
+	return after.Kind == before.Kind || (before.Kind == "coverage" && after.Guessed && after.Kind == command.Test)
+}
+
+var filterNoise = regexp.MustCompile(`^(not |!|~)|/(\.\.\.|\*+)?$`)
+
+// isSplit reports whether several runs now share the work of one.
+func (m *matcher) isSplit(before run, successors []run) bool {
+	parts := slices.DeleteFunc(slices.Clone(successors), func(r run) bool {
+		_, restricted := newRestriction(before, r)
+		return restricted || !m.isFresh(r)
+	})
+	parts = distinctBySignature(parts)
+	if len(parts) < 2 {
+		return false
+	}
+	whole := parts[0]
+	whole.paths = nil
+	for _, part := range parts {
+		whole.paths = append(whole.paths, part.paths...)
+	}
+	if slices.ContainsFunc(parts, func(r run) bool { return len(r.paths) == 0 }) {
+		whole.paths = nil
+	}
+	for _, l := range m.settings.Flags(rebased(before, whole.dir), slices.Concat(whole.flags, whole.paths)) {
+		// What one part leaves out or picks, another must name too. A flag that
+		// one part lacks may be on another.
+		item := filterNoise.ReplaceAllString(l.Item, "")
+		takenUp := slices.ContainsFunc(parts[1:], func(r run) bool {
+			if item == "" {
+				return !slices.ContainsFunc(m.weaker(before, r), func(other setting.Loosening) bool { return other.Subject == l.Subject })
+			}
+			return strings.Contains(strings.Join(r.Args, " "), item) != (l.Subject == "paths") ||
+				(l.Subject != "paths" && len(r.flags) == len(whole.flags) && fmt.Sprint(r.flags) != fmt.Sprint(whole.flags))
+		})
+		if !takenUp || (l.Subject == "paths" && m.settings.HasFiles(before.dir)) {
+			return false
+		}
+	}
+	return true
+}
+
+func distinctBySignature(runs []run) []run {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(runs, func(r run) bool {
+		repeated := seen[r.signature()]
+		seen[r.signature()] = true
+		return repeated
+	})
+}
+
+// lostPlatforms reports tests that ran on several systems and now run on fewer.
+func (m *matcher) lostPlatforms(before run, intact []run) []setting.Loosening {
+	var now []string
+	for _, r := range slices.Concat(intact, m.own) {
+		if r.Kind == command.Test && r.canFail() {
+			if r.platforms == nil {
+				return nil
+			}
+			now = union(now, r.platforms)
+		}
+	}
+	lost := slices.DeleteFunc(slices.Clone(before.platforms), func(platform string) bool { return slices.Contains(now, platform) })
+	var was []string
+	for _, r := range m.before.entries[m.entry] {
+		if r.Kind == command.Test && r.canFail() {
+			was = union(was, r.platforms)
+		}
+	}
+	if before.Kind != command.Test || len(lost) == 0 || len(now) >= len(was) {
+		return nil
+	}
+	at := before.chain[0]
+	return []setting.Loosening{{
+		Path: at.Path, Line: at.Line, Subject: "platforms", Before: strings.Join(was, ", "), After: strings.Join(now, ", "),
+		Message: fmt.Sprintf("No test can fail on %s any more.", strings.Join(lost, " or ")),
+	}}
+}

@@ -1,0 +1,230 @@
+package pipeline
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/setting"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/task"
+)
+
+// walker visits the commands of one script in order.
+type walker struct {
+	*expander
+	*shellScript
+	caller    caller
+	functions map[string]*syntax.FuncDecl
+	runs      []run
+}
+
+func (w *walker) statements(list []*syntax.Stmt, condition syntax.Node) {
+	for _, stmt := range list {
+		w.statement(stmt, condition)
+	}
+}
+
+// statement visits a statement that runs only if condition, which may be nil, holds.
+func (w *walker) statement(stmt *syntax.Stmt, condition syntax.Node) {
+	if stmt == nil || !w.spend() {
+		return
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		w.call(cmd, condition)
+	case *syntax.BinaryCmd:
+		w.statement(cmd.X, condition)
+		if (cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt) && isGuard.MatchString(w.source(cmd.X)) {
+			condition = cmd.X
+		}
+		w.statement(cmd.Y, condition)
+	case *syntax.Block:
+		w.statements(cmd.Stmts, condition)
+	case *syntax.Subshell:
+		dir := w.caller.dir
+		w.statements(cmd.Stmts, condition)
+		w.caller.dir = dir
+	case *syntax.IfClause:
+		w.branches(cmd, condition)
+	case *syntax.ForClause:
+		w.loop(cmd, condition)
+	case *syntax.WhileClause:
+		w.statements(slices.Concat(cmd.Cond, cmd.Do), condition)
+	case *syntax.CaseClause:
+		for _, item := range cmd.Items {
+			w.statements(item.Stmts, condition)
+		}
+	case *syntax.TimeClause:
+		w.statement(cmd.Stmt, condition)
+	case *syntax.FuncDecl:
+		if cmd.Name != nil {
+			w.functions[cmd.Name.Value] = cmd
+		}
+	case *syntax.DeclClause:
+		w.assign(cmd.Args, w.caller.env)
+	case *syntax.TestClause, *syntax.ArithmCmd:
+		w.substitutions(cmd, condition)
+	}
+}
+
+var isGuard = regexp.MustCompile(`^(! *)?(\[|test |command -v|which |type )`)
+
+func (w *walker) branches(clause *syntax.IfClause, outer syntax.Node) {
+	w.statements(clause.Cond, outer)
+	condition := outer
+	if len(clause.Cond) > 0 {
+		condition = clause.Cond[0]
+	}
+	start := len(w.runs)
+	w.statements(clause.Then, condition)
+	if clause.Else == nil {
+		return
+	}
+	middle := len(w.runs)
+	w.branches(clause.Else, condition)
+	if start < middle && middle < len(w.runs) && outer == nil {
+		// With a check in each branch, one of them runs.
+		for i := start; i < len(w.runs); i++ {
+			w.runs[i].restrictions = slices.DeleteFunc(slices.Clone(w.runs[i].restrictions),
+				func(r task.Restriction) bool { return !r.Total && r.Place == w.place(condition) })
+		}
+	}
+}
+
+const maxIterations = 20
+
+func (w *walker) loop(clause *syntax.ForClause, condition syntax.Node) {
+	iteration, ok := clause.Loop.(*syntax.WordIter)
+	if !ok || len(iteration.Items) == 0 {
+		w.statements(clause.Do, condition)
+		return
+	}
+	items := w.words(iteration.Items, &w.caller)
+	for _, item := range items[:min(len(items), maxIterations)] {
+		w.caller.env[iteration.Name.Value] = task.Place{Text: item}
+		w.statements(clause.Do, condition)
+	}
+}
+
+func (w *walker) assign(assignments []*syntax.Assign, env map[string]task.Place) {
+	for _, assignment := range assignments {
+		if assignment.Name == nil {
+			continue
+		}
+		var words []string
+		if assignment.Value != nil {
+			words = w.words([]*syntax.Word{assignment.Value}, &w.caller)
+		}
+		separator := " "
+		if assignment.Array != nil {
+			separator = fieldBreak
+			for _, element := range assignment.Array.Elems {
+				if element.Value != nil {
+					words = append(words, w.words([]*syntax.Word{element.Value}, &w.caller)...)
+				}
+			}
+		}
+		if assignment.Append {
+			words = append([]string{env[assignment.Name.Value].Text}, words...)
+		}
+		if !assignment.Naked {
+			at := w.place(assignment)
+			at.Text = strings.Join(words, separator)
+			env[assignment.Name.Value] = at
+			w.noteLimit(assignment.Name.Value, at)
+		}
+	}
+}
+
+// substitutions visits the commands inside $(...), and the limits that a test enforces.
+func (w *walker) substitutions(node, condition syntax.Node) {
+	if parts := coverageTest.FindStringSubmatch(w.source(node)); parts != nil && strings.Contains(strings.ToLower(w.Text), "cov") {
+		at := w.place(node)
+		w.limits = append(w.limits, setting.Limit("the coverage floor", parts[1], true).At(at.Path, at.Line, "."))
+	}
+	syntax.Walk(node, func(inner syntax.Node) bool {
+		substitution, ok := inner.(*syntax.CmdSubst)
+		if ok {
+			w.statements(substitution.Stmts, condition)
+		}
+		return !ok
+	})
+}
+
+var (
+	coverageTest = regexp.MustCompile(`(?i)(?:cov|total|pct|percent|\$\d)[\w}"%.*+) ]*(?:-lt|-le|-ge|<=?|>=)\s*"?(\d+(?:\.\d+)?)\b`)
+	floorName    = regexp.MustCompile(`(?i)cov\w*(min|threshold|floor|target|required)|(min|required)\w*(cov|score)|^(min|minimum|threshold|fail_under)$`)
+	capName      = regexp.MustCompile(`(?i)max\w*(warn|error|size|bytes|kb|complexity|violations|issues|failures)|(size|bundle|warning)\w*(limit|budget|max)`)
+)
+
+// noteLimit keeps a variable whose name says that it is a floor or a cap.
+func (e *expander) noteLimit(name string, at task.Place) {
+	if isFloor := floorName.MatchString(name); (isFloor || capName.MatchString(name)) && at.Path != "" && !e.visited[at] {
+		e.visited[at] = true
+		e.limits = append(e.limits, setting.Limit(name, at.Text, isFloor).At(at.Path, at.Line, "."))
+	}
+}
+
+func (w *walker) call(call *syntax.CallExpr, condition syntax.Node) {
+	w.substitutions(call, condition)
+	if len(call.Args) == 0 {
+		w.assign(call.Assigns, w.caller.env)
+		return
+	}
+	words := w.words(call.Args, &w.caller)
+	if len(words) == 0 {
+		return
+	}
+	if words[0] == "cd" || words[0] == "pushd" || words[0] == "popd" {
+		w.changeDir(words)
+		return
+	}
+	if condition != nil && (words[0] == "exit" || words[0] == "return") && slices.Contains(words, "0") {
+		w.caller = w.caller.restricted(task.Conditional(w.place(condition)))
+	}
+	c := w.caller.through(w.place(call))
+	c.env = maps.Clone(c.env)
+	w.assign(call.Assigns, c.env)
+	w.visited[linkOf(w.place(call))] = true
+	runs := w.invoke(call, words, c)
+	var restrictions []task.Restriction
+	if len(runs) > 0 && !w.failsWith(call) {
+		restrictions = append(restrictions, task.Tolerated(w.place(call)))
+	}
+	if condition != nil {
+		restrictions = append(restrictions, task.Conditional(w.place(condition)))
+	}
+	for _, r := range runs {
+		r.restrictions = slices.Concat(r.restrictions, restrictions)
+		w.runs = append(w.runs, r)
+	}
+}
+
+func (w *walker) invoke(call *syntax.CallExpr, words []string, c caller) []run {
+	function := w.functions[words[0]]
+	if function == nil {
+		return w.command(words, c, w.IsHook)
+	}
+	body := w.Step
+	body.Place = task.Place{Path: w.Path, Line: w.place(function.Body).Line, Text: w.source(function.Body)}
+	body.Options, c.args = w.optionsAt(call), words[1:]
+	functions := maps.Clone(w.functions)
+	delete(functions, words[0])
+	return w.script(body, c, functions)
+}
+
+func (w *walker) changeDir(words []string) {
+	switch target := words[len(words)-1]; {
+	case target == "popd" || target == "-":
+		w.caller.dir = w.Dir
+	case strings.Contains(target, "$") || path.IsAbs(target):
+		// Scripts mostly find the root from their own path.
+		w.caller.dir = "."
+	default:
+		w.caller.dir = path.Join(w.caller.dir, target)
+	}
+}
