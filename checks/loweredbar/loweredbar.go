@@ -5,6 +5,7 @@ package loweredbar
 import (
 	"context"
 
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/harness"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/specialcase"
@@ -21,6 +22,7 @@ var scanners = []scan.Scanner{
 	tests.Scanner,
 	harness.Scanner,
 	specialcase.Scanner,
+	config.Scanner,
 }
 
 // Check scans a change. It runs none of the change's code.

@@ -87,7 +87,7 @@ type Side struct {
 func newSide(ctx context.Context, tree *git.Tree) *Side {
 	s := &Side{tree: tree, Unreadable: map[string]error{}, documents: map[string]*document.Node{}}
 	s.load = func(name string) (*document.Node, error) { return document.Load(ctx, name, s.read) }
-	s.search = func(word string, pathspecs []string) ([]string, error) { return tree.Search(ctx, word, pathspecs...) }
+	s.search = func(word string, pathspecs []string) ([]string, error) { return tree.Search(ctx, []string{word}, pathspecs...) }
 	s.Paths = sync.OnceValue(func() []string {
 		paths, err := tree.Paths(ctx)
 		s.note(err)
