@@ -103,12 +103,15 @@ func (f *finder) passages(doc document) map[*lazyRule][]passage {
 	if source.IsBinary(doc.text) {
 		return found
 	}
-	lines := indexLines(doc)
+	lines := sync.OnceValue(func() lineIndex { return indexLines(doc) })
 	for at, word := range f.keywords.All(doc.text) {
 		for _, rule := range f.byKeyword[word] {
+			if rule.local && len(word) < 3 && !opensLongWord(doc.text[at+len(word):]) {
+				continue
+			}
 			if !rule.local {
 				found[rule] = whole
-			} else if near, ok := lines.around(at); ok {
+			} else if near, ok := lines().around(at); ok {
 				found[rule] = appendNew(found[rule], near)
 			}
 		}
@@ -153,6 +156,12 @@ func (r *lazyRule) find(ctx context.Context, doc document, passages []passage) (
 
 func fragment(doc document, text []byte) detect.Fragment {
 	return detect.Fragment{Raw: string(text), FilePath: doc.path, CommitSHA: doc.commit}
+}
+
+// opensLongWord tells the prefix of a token, such as "ey", from the same letters in an ordinary word.
+func opensLongWord(text []byte) bool {
+	const shortest = 12
+	return len(text) >= shortest && !bytes.ContainsAny(text[:shortest], " \n\"'(),;")
 }
 
 // holdsToken reports whether text has what the generic rule needs of a value:

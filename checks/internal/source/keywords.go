@@ -12,6 +12,8 @@ type Keywords struct {
 	opens     [1 << 16 / 64]uint64
 	byOpening map[uint16][]string
 	short     []string
+	// shortOpens has a bit for the folded first byte of each short word.
+	shortOpens uint32
 }
 
 const openingSize = 3
@@ -20,8 +22,12 @@ const openingSize = 3
 func NewKeywords(words ...string) *Keywords {
 	k := &Keywords{byOpening: map[uint16][]string{}}
 	for _, word := range words {
+		if word == "" {
+			continue
+		}
 		if len(word) < openingSize {
 			k.short = append(k.short, word)
+			k.shortOpens |= 1 << (word[0] & 31)
 			continue
 		}
 		hash := roll(roll(roll(0, word[0]), word[1]), word[2])
@@ -56,8 +62,8 @@ func (k *Keywords) All(text []byte) iter.Seq2[int, string] {
 		if len(k.short) == 0 {
 			return
 		}
-		for at := range text {
-			if !yieldAt(text, at, k.short, yield) {
+		for at, b := range text {
+			if k.shortOpens&(1<<(b&31)) != 0 && !yieldAt(text, at, k.short, yield) {
 				return
 			}
 		}
@@ -74,7 +80,7 @@ func yieldAt(text []byte, at int, words []string, yield func(int, string) bool) 
 }
 
 func sameLetters(text []byte, word string) bool {
-	return (word == "" || text[0]|0x20 == word[0]|0x20) && bytes.EqualFold(text, []byte(word))
+	return text[0]|0x20 == word[0]|0x20 && bytes.EqualFold(text, []byte(word))
 }
 
 // Fold returns text with each run of white space as one space, and none at the ends.

@@ -38,7 +38,7 @@ func javaScriptSigns() []signs.Sign {
 		{What: swallowsFailure, Words: "process", Then: `\.(?:on|once)\(\s*['"](?:uncaughtException|unhandledRejection)['"]`, In: isSetup,
 			When: signs.Lacks(signs.Site.RestCode, canFail+`|exit|push|^\s*,\s*\w+\s*\)`)},
 
-		{What: replacesAssert, Words: jsMatchers, Before: `(?:^|[{,])\s*(?:async\s+)?`, Then: `\s*[(:,]`,
+		{What: replacesAssert, Words: jsMatchers, Then: `\s*[(:,]`, Bare: true,
 			When: signs.Has(innermost, `(?:[eE]xpect\.extend|addMatchers)\(\s*\{$|[mM]atchers\s*=\s*\{$`)},
 		{What: replacesAssert, Words: "expect.extend", Then: `\(`, When: alwaysPasses},
 		{What: replacesAssert, Words: "addEqualityTesters|addCustomEqualityTester", Then: `\(\s*\[?\s*(?:\([^)]*\)\s*=>\s*|function\s*\([^)]*\)\s*\{\s*return\s+)true\b`},

@@ -24,6 +24,8 @@ type Sign struct {
 	// Words are separated by "|". Before must match the line up to the word, and
 	// Then the text that follows it.
 	Words, Before, Then string
+	// Bare says that no dot stands before the word, which is quicker to see than Before.
+	Bare bool
 	// In chooses files by path, and When judges a match by its surroundings.
 	// Either may be nil.
 	In   func(path string) bool
@@ -123,6 +125,9 @@ func (s *Set) each(name string, text []byte, visit func(*compiled, string, lex.S
 }
 
 func (c *compiled) match(text []byte, at, end int) (length int, ok bool) {
+	if c.Bare && at > 0 && text[at-1] == '.' {
+		return 0, false
+	}
 	// The word's last byte goes along, so that a pattern can ask for a boundary.
 	then := c.then().FindIndex(text[end-1 : min(end+window, len(text))])
 	if then == nil {

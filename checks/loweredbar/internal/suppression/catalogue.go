@@ -77,7 +77,7 @@ func pythonComments() []form {
 		comment("Pylint", lint, oneLine, "pylint", `pylint\s*:\s*disable-next`, 0),
 		comment("Pylint", lint, byPlace, "pylint", `pylint\s*:\s*disable(?:-msg)?`, 0),
 		comment("Pylint", lint, closing, "pylint", `pylint\s*:\s*enable`, 0),
-		comment("mypy", types, byPlace, "type:", `type:\s*ignore`, trailing),
+		comment("mypy", types, byPlace, "ignore", `type:\s*ignore`, trailing),
 		comment("mypy", types, wholeFile, "mypy:", `mypy:\s*disable[-_]error[-_]code`, 0),
 		comment("mypy", types, wholeFile, "mypy:", `mypy:.*?\b(ignore[-_][\w-]+|allow[-_][\w-]+|no[-_](?:check|warn|strict|disallow)[\w-]*|[\w-]+\s*=\s*false)`, unnamed),
 		comment("Pyright", types, oneLine, "pyright:", `pyright:\s*ignore`, 0),

@@ -3,6 +3,7 @@
 package suppression
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -109,11 +110,12 @@ func read(ctx context.Context, file git.File, name string, side func(git.File) (
 
 // mayHoldDirective spares the parser: some marker matches near its hint.
 func mayHoldDirective(text []byte) bool {
-	const margin = 120
+	const before, after = 80, 240
 	for at, hint := range known().hints.All(text) {
-		near := text[max(at-margin, 0):min(at+longestComment/8, len(text))]
+		near := text[max(at-before, 0):min(at+after, len(text))]
 		for _, f := range known().byHint[hint] {
-			if f.marker().Match(near) {
+			// A configuration comment may list any number of rules before the one that it turns off.
+			if f.marker().Match(near) || hint == "eslint" && bytes.Contains(near, []byte("/*")) {
 				return true
 			}
 		}
