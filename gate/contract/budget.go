@@ -22,6 +22,7 @@ var (
 	date         = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d+:\d\d|\d+(?:\.\d+)?/10\b`)
 	progress     = regexp.MustCompile(`\b(?:round|iteration) \d+ ?(?:of|/) ?(\d+)`)
 	share        = regexp.MustCompile(`\b(\d) (?:out )?of (?:[a-z]+ ){0,2}5 ` + roundWords)
+	stopDetail   = regexp.MustCompile(`\b(?:plateau|diverg|regress|stall)\w*\s*(?:\([^()]*\)|:[^.;\n]*)`)
 	clauseEnd    = regexp.MustCompile(`[;,()\n—]|\.(?:\s|$)|\s(?:-|but|and|with|out of)\s`)
 	roundUnit    = regexp.MustCompile(`\b` + roundWords + `\b`)
 	eachRound    = regexp.MustCompile(`(?:\b(?:per|each|an?|every) |/)` + roundWords)
@@ -106,7 +107,7 @@ func firmest(claims []budgetClaim) (int, error) {
 func budgetClaims(text string, line int) []budgetClaim {
 	text = strings.NewReplacer("_", " ", "`", "").Replace(text)
 	text = progress.ReplaceAllString(restated.ReplaceAllString(date.ReplaceAllString(text, ""), "$1"), "$1 rounds")
-	text = share.ReplaceAllString(text, "$1 rounds")
+	text = share.ReplaceAllString(stopDetail.ReplaceAllString(text, ""), "$1 rounds")
 	var claims []budgetClaim
 	for _, clause := range clauseEnd.Split(text, -1) {
 		for _, at := range amount.FindAllStringSubmatchIndex(clause, 8) {

@@ -18,10 +18,12 @@ var (
 		"php composer phpunit mix swift flutter dart cmake ctest bazel sbt zig docker terraform curl git bash sh shellcheck actionlint " +
 		"pre-commit cd export test grep diff gauntlet")
 
-	assignments  = regexp.MustCompile(`^(?:[A-Za-z_]\w*=\S*\s+)+`)
-	programName  = regexp.MustCompile(`^[a-z][a-z0-9_+-]*$`)
-	scriptPath   = regexp.MustCompile(`^(?:\.{1,2}/\S*[^/.]|\S+\.sh|(?:\S*/)?bin/\S+)$`)
-	englishWords = regexp.MustCompile(`\b(?:the|sure|to|is|are|must|should|passes|pass|and|with|that|an)\b(?:\s|$)|[\pL)][.:!]$`)
+	assignments     = regexp.MustCompile(`^(?:[A-Za-z_]\w*=\S*\s+)+`)
+	programName     = regexp.MustCompile(`^[a-z][a-z0-9_+-]*$`)
+	scriptPath      = regexp.MustCompile(`^(?:\.{1,2}/\S*[^/.]|\S+\.sh|(?:\S*/)?bin/\S+)$`)
+	runnerOutput    = regexp.MustCompile(`^[\s=]*(?:ok\s|PASS\b|FAIL\b|OK\b|✓|Tests?:|\d+ (?:tests? )?pass)`)
+	announcesOutput = regexp.MustCompile(`(?i)\b(?:output (?:is|looks|should)|prints?|should (?:see|show|say|look)|expected)\b[^.]*:$`)
+	englishWords    = regexp.MustCompile(`\b(?:the|sure|to|is|are|must|should|passes|pass|and|with|that|an)\b(?:\s|$)|[\pL)][.:!]$`)
 )
 
 // readCommands returns the blocks of a commands section.
@@ -29,7 +31,7 @@ func (c *Contract) readCommands(pieces []piece) ([]Block, error) {
 	var blocks []Block
 	fenced := map[int]Block{}
 	for i, p := range pieces {
-		if p.kind != pieceCode {
+		if p.kind != pieceCode || (i > 0 && isOutput(p, pieces[i-1])) {
 			continue
 		}
 		block, err := c.readCodeBlock(p)
@@ -88,6 +90,12 @@ func (c *Contract) readMentions(mentions []mention, needed firmness) ([]Command,
 
 func (c *Contract) readCodeBlock(p piece) (Block, error) {
 	language, info := splitInfo(p.info)
+	if p.disowned {
+		if slices.Contains(shellLanguages, language) || opensWithCommand(p.raw) {
+			c.note(p.line-1, "this block is not run, because the title above it marks it as no proof; to pin it, change that title")
+		}
+		return Block{}, nil
+	}
 	script, output := stripPrompts(p.raw)
 	isShell := language == "" || slices.Contains(shellLanguages, language)
 	if !isShell && (slices.Contains(otherLanguages, language) || !opensWithCommand(p.raw)) {
@@ -103,6 +111,14 @@ func (c *Contract) readCodeBlock(p piece) (Block, error) {
 	}
 	commands, err := splitScript(script, p.line)
 	return Block{Path: c.Path, Commands: commands, Info: info}, err
+}
+
+// isOutput recognises an unmarked block that shows what a command prints.
+func isOutput(block, previous piece) bool {
+	if len(block.info) > 0 || opensWithCommand(block.raw) {
+		return false
+	}
+	return runnerOutput.MatchString(block.text()) || (previous.kind == pieceText && announcesOutput.MatchString(previous.text()))
 }
 
 // splitInfo separates a fence's language, in lower case, from its other words.

@@ -152,7 +152,7 @@ func spanMentions(content spans, loose firmness) []mention {
 func judgeMention(before, after string, loose firmness) firmness {
 	labelled := strings.HasSuffix(before, ":") && len(strings.Fields(before)) <= 4
 	switch {
-	case disclaim.MatchString(before + " " + after), refusal.MatchString(before), !leadIn.MatchString(before):
+	case disclaim.MatchString(before + " " + after), refusal.MatchString(parenthesis.ReplaceAllString(before, "")), !leadIn.MatchString(before):
 		return inPassing
 	case (labelled || decoration.MatchString(before)) && joiner.MatchString(after):
 		return alone

@@ -32,6 +32,8 @@ type piece struct {
 	raw []string
 	// info holds the words after a code block's opening fence.
 	info []string
+	// disowned marks a code block under a title such as "Example".
+	disowned bool
 	// cells and columns are a table row's content and its column titles.
 	cells   []spans
 	columns []string

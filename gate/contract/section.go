@@ -59,7 +59,8 @@ type splitter struct {
 	// code block or list that follows.
 	skipNext  bool
 	skipDepth int
-	vague     bool
+	// vague widens the search in a contract with no plain commands section.
+	vague bool
 }
 
 // splitSections sorts every piece into a section.
@@ -78,12 +79,28 @@ func split(pieces []piece, vague bool) sections {
 		switch {
 		case p.kind == pieceHeading:
 			s.heading(p)
-		case s.skips(p), s.opensSection(p):
+		case s.skips(p):
+			s.setAside(p)
+		case s.opensSection(p):
+		case s.current().topic == topicExcluded:
+			s.setAside(p)
 		default:
 			s.current().pieces = append(s.current().pieces, p)
 		}
 	}
 	return s.all
+}
+
+// setAside keeps a disowned code block in its commands section, so that the
+// writer can be told that it does not run.
+func (s *splitter) setAside(p piece) {
+	for _, open := range slices.Backward(append(slices.Clip(s.headings), s.current())) {
+		if p.kind == pieceCode && (open.topic == topicProofs || open.topic == topicDone) {
+			p.disowned = true
+			open.pieces = append(open.pieces, p)
+			return
+		}
+	}
 }
 
 func (s *splitter) current() *section {
@@ -175,7 +192,7 @@ func (s *splitter) opensSection(p piece) bool {
 		s.labelled = nil
 	}
 	named, ok := labelOf(p)
-	if !ok || s.headings[len(s.headings)-1].topic == topicExcluded {
+	if !ok || (s.headings[len(s.headings)-1].topic == topicExcluded && (!s.vague || !named.bold || p.depth > 0)) {
 		return false
 	}
 	about, current := s.topicOf(named.name), s.current()
@@ -236,7 +253,7 @@ func labelOf(p piece) (label, bool) {
 // endsAt reports whether a piece lies past the list item that holds the
 // section's label. A code block right after the item still belongs to it.
 func (s *section) endsAt(p piece) bool {
-	if p.kind == pieceCode && len(s.pieces) == 0 {
+	if p.kind == pieceCode && (len(s.pieces) == 0 || s.pieces[len(s.pieces)-1].kind == pieceCode) {
 		return false
 	}
 	return p.depth < s.depth && len(s.pieces) > 0

@@ -45,7 +45,7 @@ var topics = []struct {
 	{topicBudget, titled(`(?:` + roundWords + ` )?budget|(?:max|maximum)(?: number of)? ` + roundWords + `|` +
 		roundWords + ` (?:limit|cap|max|ceiling)|rounds|iterations`),
 		regexp.MustCompile(`\b(?:iteration|round|loop)s? budget\b|^budget (?:and )?stop|\bmax(?:imum)? (?:rounds|iterations)\b`)},
-	{topicGoal, titled(`goals?(?: statement)?|objectives?|mission`), regexp.MustCompile(`^(?:goal|objective) (?:and|of|in|for)\b`)},
+	{topicGoal, titled(`goals?(?: statement)?|objectives?|mission`), regexp.MustCompile(`^(?:the )?(?:goal|objective)s? (?:and|of|in|for|scope|summary|context|objective)\b`)},
 	{topicBar, titled(`(?:(?:quality|reference|comparison) )?bar(?: to (?:beat|clear|meet|match))?`),
 		regexp.MustCompile(`\b(?:concrete|quality) bar\b|^(?:the )?bar (?:and )?reference\b`)},
 	{topicSettings, titled(`(?:optional |gate |contract )?settings|gauntlet (?:config|configuration)`), nil},
