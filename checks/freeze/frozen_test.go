@@ -110,3 +110,23 @@ func TestTheStoredFormStillReads(t *testing.T) {
 	_, result := newProject(t, standingOnly, files{jobFile: proofs("pytest -q")}).resolve(Input{Frozen: frozen})
 	equal(t, found(result), "cd web; npm test > | Zero survives. >")
 }
+
+func TestWhatCountsAsNotStarting(t *testing.T) {
+	frozen := []contract.Frozen{{Commands: []contract.FrozenCommand{{Text: "make lint"}}}}
+	for name, c := range map[string]struct {
+		status gate.Status
+		exit   int
+		want   bool
+	}{
+		"missing under make": {gate.StatusNotJudged, 2, true},
+		"not executable":     {gate.StatusFail, 126, true},
+		"failed":             {gate.StatusFail, 2, false},
+		"never tried":        {gate.StatusNotJudged, 0, false},
+		"interrupted":        {gate.StatusNotJudged, 130, false},
+	} {
+		got := RecordStarts(frozen, []gate.Receipt{{Command: "make lint", Status: c.status, ExitCode: c.exit}})
+		if got[0].Commands[0].CouldNotStart != c.want {
+			t.Errorf("%s: could not start is %t", name, !c.want)
+		}
+	}
+}

@@ -80,7 +80,9 @@ func recordStart(command *contract.FrozenCommand, receipts []gate.Receipt) {
 	for _, receipt := range receipts {
 		switch {
 		case receipt.Setup || receipt.Command != command.Text:
-		case receipt.ExitCode == exitNotExecutable || receipt.ExitCode == exitNotFound:
+		case receipt.ExitCode == exitNotExecutable || receipt.ExitCode == exitNotFound,
+			// A wrapper such as make reports a missing program with a code of its own.
+			receipt.Status == gate.StatusNotJudged && receipt.ExitCode > 0 && receipt.ExitCode < exitNotExecutable:
 			command.CouldNotStart = !command.Started
 		case receipt.Status == gate.StatusPass || receipt.Status == gate.StatusFail || receipt.TimedOut:
 			command.Started, command.CouldNotStart = true, false
