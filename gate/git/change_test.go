@@ -91,7 +91,7 @@ func TestABareRepository(t *testing.T) {
 	change, err := compare(t, bare, "", "work")
 	succeed(t, err)
 	equal(t, changed(change)+change.Repo.Root(), "a>a >sub/mine")
-	found, err := change.After.Search(t.Context(), "m")
+	found, err := change.After.Search(t.Context(), []string{"m"})
 	succeed(t, err)
 	equal(t, found, []string{"sub/mine"})
 }
@@ -140,7 +140,7 @@ func TestOddNamesSurvive(t *testing.T) {
 	change := repo.Compare("", "")
 	equal(t, changed(change), ">"+strings.Join(names, " >"))
 	listed, listErr := change.After.Paths(t.Context())
-	found, searchErr := change.After.Search(t.Context(), "word")
+	found, searchErr := change.After.Search(t.Context(), []string{"word"})
 	succeed(t, listErr, searchErr)
 	equal(t, listed, names)
 	equal(t, found, names)
