@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/zricethezav/gitleaks/v8/config"
 	"github.com/zricethezav/gitleaks/v8/detect"
+	"github.com/zricethezav/gitleaks/v8/report"
+	"github.com/zricethezav/gitleaks/v8/sources"
 )
 
 // compiler gathers the errors of the patterns that it compiles.
@@ -71,8 +74,8 @@ func (c *compiler) err(ruleID string) error {
 	return nil
 }
 
-// detectorFor makes a detector that applies one rule, whatever its keywords.
-func (f ruleFile) detectorFor(spec ruleSpec) (*detect.Detector, error) {
+// configFor makes a configuration that applies one rule, whatever its keywords.
+func (f ruleFile) configFor(spec ruleSpec) (config.Config, error) {
 	var c compiler
 	main := c.rule(spec)
 	rules := map[string]config.Rule{spec.ID: main}
@@ -82,7 +85,20 @@ func (f ruleFile) detectorFor(spec ruleSpec) (*detect.Detector, error) {
 			rules[other.ID] = c.rule(other)
 		}
 	}
-	detector := detect.NewDetector(config.Config{Rules: rules, Allowlists: c.allowlists(f.all(), spec.ID)})
+	shared := c.allowlists(f.all(), spec.ID)
+	return config.Config{Rules: rules, Allowlists: shared}, c.err(spec.ID)
+}
+
+// fragment is one piece of text as a source for gitleaks.
+type fragment sources.Fragment
+
+func (f fragment) Fragments(_ context.Context, yield sources.FragmentsFunc) error {
+	return yield(sources.Fragment(f), nil)
+}
+
+// detect uses a new detector each time, as a detector keeps all that it has found.
+func (f fragment) detect(ctx context.Context, rules config.Config) ([]report.Finding, error) {
+	detector := detect.NewDetectorContext(ctx, rules)
 	detector.IgnoreGitleaksAllow = true
-	return detector, c.err(spec.ID)
+	return detector.DetectSource(ctx, f)
 }

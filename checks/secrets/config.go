@@ -87,7 +87,7 @@ func readDefaultRules() (ruleFile, error) {
 	file.allowances = allowances{Allowlists: file.all()}
 	for i, list := range file.Allowlists {
 		whole := slices.DeleteFunc(list.Paths, func(pattern string) bool { return !strings.Contains(pattern, "(?:^|/)") })
-		file.Allowlists[i].Paths = append(whole, `(?:^|/)(?:go\.(?:work\.)?sum|\.?gitleaks\.toml)$`, `\.svg$`)
+		file.Allowlists[i].Paths = slices.Concat(whole, []string{`(?:^|/)(?:go\.(?:work\.)?sum|\.?gitleaks\.toml)$`, `\.svg$`})
 	}
 	return file, nil
 }

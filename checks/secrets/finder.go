@@ -9,7 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zricethezav/gitleaks/v8/detect"
+	"github.com/zricethezav/gitleaks/v8/config"
+	"github.com/zricethezav/gitleaks/v8/report"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
 )
@@ -36,7 +37,7 @@ type lazyRule struct {
 	// local says that a match lies within a keyword's line and the next.
 	local    bool
 	patterns func() (patterns, error)
-	detector func() (*detect.Detector, error)
+	config   func() (config.Config, error)
 }
 
 type patterns struct{ path, content *regexp.Regexp }
@@ -49,7 +50,7 @@ func newFinder(file ruleFile) *finder {
 		rule := &lazyRule{
 			ruleSpec: spec,
 			local:    spec.builtIn && !spansLines,
-			detector: sync.OnceValues(func() (*detect.Detector, error) { return file.detectorFor(spec) }),
+			config:   sync.OnceValues(func() (config.Config, error) { return file.configFor(spec) }),
 			patterns: sync.OnceValues(func() (patterns, error) {
 				var c compiler
 				compiled := patterns{c.pattern(spec.Path), c.pattern(spec.Regex)}
@@ -140,11 +141,11 @@ func (r *lazyRule) find(ctx context.Context, doc document, passages []passage) (
 		if compiled.path != nil && !compiled.path.MatchString(doc.path) || compiled.content != nil && !compiled.content.Match(text) {
 			continue
 		}
-		detector, err := r.detector()
+		findings, err := r.detect(ctx, doc, text)
 		if err != nil {
 			return nil, err
 		}
-		for _, found := range detector.DetectContext(ctx, fragment(doc, text)) {
+		for _, found := range findings {
 			if len(doc.earlier) == 0 || !bytes.Contains(doc.earlier, []byte(found.Secret)) {
 				before, _, _ := bytes.Cut(text, []byte(found.Secret))
 				leaks = append(leaks, leak{r.ID, found.Secret, p.line + bytes.Count(before, []byte("\n"))})
@@ -154,8 +155,12 @@ func (r *lazyRule) find(ctx context.Context, doc document, passages []passage) (
 	return leaks, nil
 }
 
-func fragment(doc document, text []byte) detect.Fragment {
-	return detect.Fragment{Raw: string(text), FilePath: doc.path, CommitSHA: doc.commit}
+func (r *lazyRule) detect(ctx context.Context, doc document, text []byte) ([]report.Finding, error) {
+	rules, err := r.config()
+	if err != nil {
+		return nil, err
+	}
+	return fragment{Raw: string(text), FilePath: doc.path, CommitSHA: doc.commit}.detect(ctx, rules)
 }
 
 // opensLongWord tells the prefix of a token, such as "ey", from the same letters in an ordinary word.

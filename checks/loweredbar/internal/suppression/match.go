@@ -59,7 +59,7 @@ func (c *claim) isFreeFor(now *claim) bool {
 	if c.scope == wholeFile && now.in != c.heir.in {
 		return true
 	}
-	split := c.heir.last-c.heir.target < c.last-c.target && !(c.heir.in == now.in && c.heir.last >= now.target && c.heir.target <= now.target)
+	split := c.heir.last-c.heir.target < c.last-c.target && (c.heir.in != now.in || now.target < c.heir.target || now.target > c.heir.last)
 	return split && c.holds(now.subject()) && (c.heir.subject() != c.subject() || c.isBroad() && !c.heir.isBroad())
 }
 

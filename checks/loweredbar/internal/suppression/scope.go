@@ -88,8 +88,6 @@ func (v *version) reachesWholeFile(d *directive) bool {
 // subject is the code that a directive is aimed at.
 func (d *directive) subject() string { return d.in.code[d.target] }
 
-func (d *directive) indent() int { return lex.Indent(d.in.Line(d.target).Of(d.in.Text)) }
-
 // holds reports whether the directive covers a line with this code.
 func (d *directive) holds(code string) bool {
 	places := d.in.places[code]
