@@ -10,6 +10,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
 	"github.com/gauntlet-gate/gauntlet/checks/proof"
 	"github.com/gauntlet-gate/gauntlet/checks/secrets"
+	"github.com/gauntlet-gate/gauntlet/checks/trials"
 	"github.com/gauntlet-gate/gauntlet/checks/viewports"
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
@@ -25,6 +26,7 @@ var all = []struct {
 	{gate.CheckProof, proof.Rules},
 	{gate.CheckHeaders, headers.Rules},
 	{gate.CheckViewports, viewports.Rules},
+	{gate.CheckTrials, trials.Rules},
 }
 
 // IDs lists the checks in the order of a report.

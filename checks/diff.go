@@ -7,6 +7,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/freeze"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
 	"github.com/gauntlet-gate/gauntlet/checks/secrets"
+	"github.com/gauntlet-gate/gauntlet/checks/trials"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -22,7 +23,7 @@ func Scan(ctx context.Context, change *git.Change, settings contract.Settings, m
 	leaked, values := secrets.Check(ctx, change, settings)
 	masker.Add(values...)
 	scanning.Wait()
-	return []gate.Result{lowered, leaked}
+	return []gate.Result{trials.Withhold(lowered), trials.Withhold(leaked)}
 }
 
 // StandingSettings returns the settings of the contract file at the tip of the

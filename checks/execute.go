@@ -13,7 +13,7 @@ import (
 )
 
 // executing lists the checks that run the change's code.
-var executing = []gate.CheckID{gate.CheckProof, gate.CheckHeaders, gate.CheckViewports}
+var executing = []gate.CheckID{gate.CheckProof, gate.CheckHeaders, gate.CheckViewports, gate.CheckTrials}
 
 // execute runs the change's code, and leaves none of it running.
 func (r *run) execute(ctx context.Context) {
@@ -48,6 +48,9 @@ func (r *run) runWithApp(ctx context.Context) {
 	}))
 	if ctx.Err() == nil {
 		r.checkApp(ctx, app)
+	}
+	if ctx.Err() == nil && r.wants(gate.CheckTrials) {
+		r.record(ctx, r.runTrials(ctx, app))
 	}
 }
 

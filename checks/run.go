@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gauntlet-gate/gauntlet/checks/freeze"
+	"github.com/gauntlet-gate/gauntlet/checks/trials"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -38,6 +39,7 @@ type Input struct {
 	Progress io.Writer
 	// MissingHint is added to the message for a program that is not installed.
 	MissingHint string
+	Trials      trials.Options
 }
 
 // Outcome is what a round's checks saw.
@@ -51,7 +53,8 @@ type Outcome struct {
 // run is the state that the stages of one round share.
 type run struct {
 	Input
-	bar contract.Effective
+	bar    contract.Effective
+	trials trials.Set
 	// workDir is the project's folder in a checkout of the head.
 	workDir string
 
@@ -71,6 +74,10 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	}
 	in.Runner.Masker.Add(bar.Settings.Web.Secrets(os.Getenv)...)
 	r := &run{Input: in, bar: bar, results: map[gate.CheckID]gate.Result{}}
+	if r.trials, err = loadTrials(in, bar.Settings); err != nil {
+		return Outcome{}, err
+	}
+	contracts.Findings = slices.Concat(contracts.Findings, r.trials.Weakenings)
 	r.record(ctx, contracts)
 
 	// The scan runs even when it is not reported: it finds the secrets to mask.

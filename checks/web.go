@@ -13,7 +13,9 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
 
-const noTargetCure = `the criteria call for this check, but the contract names no app. Add these lines under a Settings heading, in a yaml block:
+const noTargetCure = "the criteria call for this check, but the contract names no app. " + targetCure
+
+const targetCure = `Add these lines under a Settings heading, in a yaml block:
 web:
   start: npm run preview   # the command that serves the app
   url: http://127.0.0.1:4173`
@@ -39,7 +41,7 @@ func (r *run) checkApp(ctx context.Context, app *app) {
 		}
 		return
 	}
-	running, err := r.reach(ctx, app)
+	running, err := r.reach(ctx, app, "Examining the app")
 	var checking sync.WaitGroup
 	for _, check := range pending {
 		if err != nil {
@@ -51,11 +53,11 @@ func (r *run) checkApp(ctx context.Context, app *app) {
 	checking.Wait()
 }
 
-func (r *run) reach(ctx context.Context, app *app) (*site.Site, error) {
+func (r *run) reach(ctx context.Context, app *app, step string) (*site.Site, error) {
 	if r.setupFailed() {
 		return nil, errors.New("the app was not started, because setup failed; mend the setup first")
 	}
-	r.announce("Examining the app")
+	r.announce(step)
 	return app.start(ctx)
 }
 

@@ -48,6 +48,7 @@ type Result struct {
 	Receipts  []Receipt         `json:"receipts,omitempty"`
 	Headers   []HeaderOutcome   `json:"headers,omitempty"`
 	Viewports []ViewportOutcome `json:"viewports,omitempty"`
+	Trials    *Trials           `json:"trials,omitempty"`
 	Critique  *Critique         `json:"critique,omitempty"`
 }
 

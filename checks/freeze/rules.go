@@ -41,3 +41,6 @@ var unverified = gate.Rule{
 func Rules() []gate.Rule {
 	return []gate.Rule{weakened, unverified}
 }
+
+// WeakenedRule is contract-weakened, for the parts of the bar that other checks read.
+func WeakenedRule() gate.Rule { return weakened }

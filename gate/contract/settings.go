@@ -32,6 +32,7 @@ type Settings struct {
 	Ignore   []string              `yaml:"ignore" stricter:"less"`
 	Criteria string                `yaml:"criteria" stricter:"list,require" default:"list"`
 	Web      Web                   `yaml:"web"`
+	Trials   Trials                `yaml:"trials"`
 	GitHub   GitHub                `yaml:"github"`
 	// ExplainedSuppressions is the level of a new one-line directive that names
 	// its rule and gives a reason.

@@ -39,7 +39,8 @@ type Web struct {
 	// Users names the sets of request headers that trials act with. Values may
 	// refer to environment variables as $NAME.
 	Users map[string]map[string]string `yaml:"users" stricter:"more"`
-	// OpenAPI is the repository path of the document that describes the API.
+	// OpenAPI is the file that describes the API or, with a leading slash, the
+	// path where the app serves it.
 	OpenAPI string `yaml:"openapi" stricter:"more"`
 	// Browser is the path or name of the Chromium to use.
 	Browser string `yaml:"browser"`
@@ -62,8 +63,8 @@ func (w Web) validate() error {
 		return errors.New("web.static and web.start both serve the app: keep one")
 	case w.Static != "" && !filepath.IsLocal(w.Static):
 		return fmt.Errorf("web.static is %q: name a folder inside the repository, such as dist", w.Static)
-	case w.OpenAPI != "" && !filepath.IsLocal(w.OpenAPI):
-		return fmt.Errorf("web.openapi is %q: name a file inside the repository, such as openapi.yaml", w.OpenAPI)
+	case w.OpenAPI != "" && (!isSitePath(w.OpenAPI) || !filepath.IsLocal(strings.TrimPrefix(w.OpenAPI, "/"))):
+		return fmt.Errorf("web.openapi is %q: name a file inside the repository, such as openapi.yaml, or a path on the app, such as /openapi.json", w.OpenAPI)
 	case w.MaxPages < 0 || w.MaxPages > mostPages:
 		return fmt.Errorf("web.max_pages is %d: choose a number from 1 to %d", w.MaxPages, mostPages)
 	}

@@ -35,10 +35,11 @@ func readCredentials(signIn contract.SignIn, getenv func(string) string) (creden
 }
 
 // UserHeaders returns the request headers of a user named under web.users.
+// An error does not repeat an unknown name, which may come from a withheld plan.
 func (s *Site) UserHeaders(name string) (http.Header, error) {
 	templates, known := s.users[name]
 	if !known {
-		return nil, fmt.Errorf("web.users has no user %q: add one, such as `%s: {Authorization: $TOKEN}`", name, name)
+		return nil, fmt.Errorf("a user is not among those of web.users %v: add it there, like `alice: {Authorization: $ALICE}`", slices.Sorted(maps.Keys(s.users)))
 	}
 	return expandHeaders("web.users."+name, templates, s.getenv)
 }

@@ -31,7 +31,10 @@ type Site struct {
 	transport *transport
 	// process is nil unless web.start serves the app.
 	process *shell.Process
-	stop    func()
+	logFile string
+	// frozenTail stands in for the end of the log once that is withheld.
+	frozenTail string
+	stop       func()
 }
 
 // FromURLs makes a site of pages that are already being served.

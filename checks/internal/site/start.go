@@ -104,7 +104,7 @@ func (s *Site) launch(ctx context.Context, config Config) error {
 	if err != nil {
 		return fmt.Errorf("web.start could not run: %w", err)
 	}
-	s.process, s.stop = process, process.Stop
+	s.process, s.logFile, s.stop = process, command.Log, process.Stop
 
 	waiting, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
@@ -157,13 +157,6 @@ func (s *Site) Crash() error {
 		return err
 	}
 	return s.withLog(fmt.Sprintf("web.start exited with code %d: mend the command or the app", outcome.ExitCode))
-}
-
-func (s *Site) withLog(message string) error {
-	if tail := strings.TrimSpace(s.process.Tail()); tail != "" {
-		message += ". Its log ends:\n" + tail
-	}
-	return errors.New(message)
 }
 
 // poll tries until an attempt succeeds or time is up, and then returns the last

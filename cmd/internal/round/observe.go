@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks"
+	"github.com/gauntlet-gate/gauntlet/checks/trials"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -42,6 +43,7 @@ type Request struct {
 	Progress io.Writer
 	// MissingHint is added to the message for a program that is not installed.
 	MissingHint string
+	Trials      trials.Options
 }
 
 // Observation is what the checks saw, with secrets masked. It can be stored as
@@ -71,6 +73,7 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 		Change: target.change, Dir: target.dir, Contract: target.contract, InPlace: request.InPlace,
 		OutDir: request.OutDir, Only: request.Only, Title: request.Title, Waivers: request.Waivers,
 		Frozen: request.Ledger.Frozen, Runner: runner, Progress: request.Progress, MissingHint: request.MissingHint,
+		Trials: request.Trials,
 	})
 	if err != nil {
 		return Observation{}, err

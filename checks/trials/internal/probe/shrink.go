@@ -1,0 +1,178 @@
+package probe
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/trials/internal/plan"
+)
+
+const maxShrinkRuns = 80
+
+var (
+	letter = regexp.MustCompile(`\pL`)
+	digit  = regexp.MustCompile(`\pN`)
+	// protocolText is wording of HTTP's own, and so no part of a plan's secret.
+	protocolText = regexp.MustCompile(`^(Bearer |Basic |Token |(application|text)/(json|plain|xml|x-www-form-urlencoded|merge-patch\+json|vnd\.api\+json)(; ?charset=utf-8)?)?$`)
+)
+
+// shrinker makes a failing plan smaller, and takes withheld values out of it.
+type shrinker struct {
+	*Session
+	attempt
+	kind Kind
+	runs int
+}
+
+// reproduction is a script that ends with the step where an incident happened.
+func (s *Session) reproduction(ctx context.Context, tried attempt, step int, kind Kind) string {
+	k := shrinker{Session: s, attempt: tried, kind: kind}
+	k.plan.Steps = slices.Clone(tried.plan.Steps[:step+1])
+	k.plan.Steps[step].Extract = nil
+	k.outcome.Steps = tried.outcome.Steps[:step+1]
+	if kind == Crash {
+		k.runs = maxShrinkRuns
+	}
+	for i := range k.plan.Steps {
+		for _, found := range slices.Backward(k.ownSlots(i)) {
+			if found.canHold(absent{}) && found.key != nil && found.key[0] != "Content-Type" {
+				k.replace(ctx, i, found, absent{}, 1)
+			}
+		}
+	}
+	var needed []string
+	if k.seed.withheld {
+		needed = k.conceal(ctx)
+	}
+	return k.script(needed)
+}
+
+// ownSlots lists the values of a step that came from the seed.
+func (k *shrinker) ownSlots(step int) []slot {
+	return slices.DeleteFunc(slotsOf(k.plan.Steps[step].Request), func(found slot) bool {
+		return step == len(k.seed.setup) && slices.ContainsFunc(k.changed, found.overlaps)
+	})
+}
+
+// replace keeps a change if the plan goes the same way with it, every time.
+func (k *shrinker) replace(ctx context.Context, step int, found slot, value plan.Value, times int) bool {
+	candidate := k.plan
+	candidate.Steps = slices.Clone(k.plan.Steps)
+	candidate.Steps[step].Request = found.with(candidate.Steps[step].Request, value)
+	for range times {
+		if k.runs++; k.runs > maxShrinkRuns || !k.goesTheSameWay(candidate, plan.Run(ctx, k.App, candidate)) {
+			return false
+		}
+	}
+	k.plan = candidate
+	return true
+}
+
+func (k *shrinker) goesTheSameWay(candidate plan.Plan, outcome plan.Outcome) bool {
+	if !slices.EqualFunc(outcome.Steps, k.outcome.Steps, func(a, b plan.StepOutcome) bool { return worstStatus(a) == worstStatus(b) }) {
+		return false
+	}
+	incident, found := k.incidentAt(candidate, outcome, len(outcome.Steps)-1)
+	return found && incident.Kind == k.kind
+}
+
+func worstStatus(got plan.StepOutcome) int {
+	return slices.MaxFunc(got.Replies, func(a, b plan.Reply) int { return a.Status - b.Status }).Status
+}
+
+// conceal swaps each value of a withheld plan for a neutral one. Those that the
+// app insists on become inputs, and it lists what they stand for.
+func (k *shrinker) conceal(ctx context.Context) (needed []string) {
+	type secret struct {
+		step int
+		slot
+	}
+	var kept []secret
+	for i := range k.plan.Steps {
+		for _, found := range k.ownSlots(i) {
+			// Twice, since a value that must be unique works once.
+			if isWithheld(found.value) && !slices.ContainsFunc(k.neutralValues(i, found), func(value plan.Value) bool {
+				return value == found.value || k.replace(ctx, i, found, value, 2)
+			}) {
+				kept = append(kept, secret{i, found})
+			}
+		}
+	}
+	// Inputs get new names, since the plan chose the old ones.
+	inputs := k.plan.Inputs
+	k.plan.Inputs, k.outcome.Values = map[string]plan.Value{}, maps.Clone(k.outcome.Values)
+	for i := range k.plan.Steps {
+		for _, found := range slotsOf(k.plan.Steps[i].Request) {
+			if text, isText := found.value.(string); isText && slices.ContainsFunc(plan.Names(text), func(name string) bool { return inputs[name] != nil }) &&
+				!slices.ContainsFunc(kept, func(other secret) bool { return other.step == i && other.overlaps(found) }) {
+				kept = append(kept, secret{i, found})
+			}
+		}
+	}
+	for n, hidden := range kept {
+		name := fmt.Sprintf("VALUE%d", n+1)
+		k.plan.Inputs[name], k.outcome.Values[name] = nil, k.seed.valueOf(hidden.slot)
+		k.plan.Steps[hidden.step].Request = hidden.with(k.plan.Steps[hidden.step].Request, "{"+name+"}")
+		needed = append(needed, fmt.Sprintf("%s to a good value for %s", name, hidden.slot))
+	}
+	return needed
+}
+
+func isWithheld(value plan.Value) bool {
+	switch value := value.(type) {
+	case json.Number:
+		return true
+	case string:
+		withheld := false
+		plan.MapLiterals(value, func(literal string) string {
+			withheld = withheld || !protocolText.MatchString(literal)
+			return literal
+		})
+		return withheld
+	}
+	return false
+}
+
+func (k *shrinker) neutralValues(step int, found slot) []plan.Value {
+	var values []plan.Value
+	op := k.API.find(k.plan.Steps[step].Request.Method, k.outcome.Steps[step].Replies[0].Path)
+	if step == len(k.seed.setup) {
+		op = k.seed.op
+	}
+	if schema := op.schemaOf(found); schema != nil {
+		values = append(limitsOf(schema), sample(schema, sampleDepth))
+		slices.Reverse(values)
+	}
+	text, isText := found.value.(string)
+	if !isText {
+		return append(values, plan.Number(1), plan.Number(100))
+	}
+	if strings.Contains(text, "@") {
+		values = append(values, formatSamples["email"])
+	}
+	sameShape := plan.MapLiterals(text, func(literal string) string {
+		return digit.ReplaceAllString(letter.ReplaceAllString(literal, "a"), "1")
+	})
+	if len(plan.Names(text)) > 0 {
+		return append(values, plan.MapLiterals(text, func(string) string { return "" }), sameShape)
+	}
+	return append(values, "a", "{unique}", sameShape)
+}
+
+func (k *shrinker) script(needed []string) string {
+	var lines []string
+	for _, need := range needed {
+		lines = append(lines, "# The plan's own value is withheld: set "+strings.Join(strings.Fields(need), " ")+".")
+	}
+	if !k.seed.withheld {
+		for _, name := range slices.Sorted(maps.Keys(k.plan.Inputs)) {
+			lines = append(lines, name+"="+plan.Quote(plan.Text(k.plan.Inputs[name])))
+		}
+	}
+	return strings.Join(append(lines, plan.Curl(k.App, k.Users, k.plan, k.outcome)), "\n")
+}
