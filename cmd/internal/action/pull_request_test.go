@@ -11,8 +11,19 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate/git/gittest"
 )
 
+const cartTest = `package shop
+
+import "testing"
+
+func TestTotal(t *testing.T) {
+%s	if Total(2, 3) != 5 {
+		t.Fatal("wrong total")
+	}
+}
+`
+
 func TestAWholePullRequest(t *testing.T) {
-	h := newHub(t, nil)
+	h := newHub(t, files{"cart_test.go": fmt.Sprintf(cartTest, "")})
 	p := h.open(1)
 	wantRound := func(s *step, number int, verdict gate.Verdict, conclusion string) {
 		t.Helper()
@@ -34,12 +45,12 @@ func TestAWholePullRequest(t *testing.T) {
 	wantRound(p.push(files{"shop.txt": "closed\n"}).run(1), 1, gate.VerdictFail, "failure")
 	wantRound(p.push(files{"shop.txt": "open\n", "news.txt": "a sale\n"}).run(0), 2, gate.VerdictPass, "success")
 
-	skip := p.push(files{"debug.js": suppressed(1)})
+	skip := p.push(files{"cart_test.go": fmt.Sprintf(cartTest, "\tt.Skip(\"the tax service is down\")\n")})
 	skipped := skip.run(1)
 	wantRound(skipped, 3, gate.VerdictFail, "failure")
 	finding, annotations := skipped.blocker(), h.checkRun(p.Head).Output.Annotations
-	if len(annotations) == 0 || annotations[0].GetPath() != "debug.js" || annotations[0].GetStartLine() != finding.Line {
-		t.Errorf("annotations = %v, want one on debug.js:%d", annotations, finding.Line)
+	if len(annotations) == 0 || annotations[0].GetPath() != "cart_test.go" || annotations[0].GetStartLine() != finding.Line {
+		t.Errorf("annotations = %v, want one on cart_test.go:%d", annotations, finding.Line)
 	}
 	wantText(t, "the ledger", p.ledger(), "/gauntlet accept "+finding.ID)
 
