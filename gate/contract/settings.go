@@ -37,12 +37,24 @@ type Settings struct {
 	// ExplainedSuppressions is the level of a new one-line directive that names
 	// its rule and gives a reason.
 	ExplainedSuppressions gate.Level `yaml:"explained_suppressions" stricter:"warn,block" default:"block"`
+	// FailClosed says which changes must bring a test that fails on the base's
+	// code: those whose job contract's goal claims a fix, also those whose pull
+	// request's title does, or all that change source.
+	FailClosed string `yaml:"fail-closed" stricter:"goals,titles,always" default:"goals"`
+	// Reset lists the commands that clear shared state, such as a database,
+	// before each run of tests in a scratch tree.
+	Reset []string `yaml:"reset" stricter:"more"`
 }
 
 func (s Settings) validate() error {
 	for _, pattern := range s.Ignore {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("ignore has the broken pattern %q; close its brackets and braces", pattern)
+		}
+	}
+	for _, command := range s.Reset {
+		if _, err := parseShell(command); err != nil {
+			return fmt.Errorf("reset has a command that is not valid bash (%w); correct %q", err, command)
 		}
 	}
 	for _, command := range s.Setup {
