@@ -32,6 +32,9 @@ func (r *run) execute(ctx context.Context) {
 // runWithApp runs the proofs and then the checks of the app, while what the
 // proofs left in the background is still there to serve it.
 func (r *run) runWithApp(ctx context.Context) {
+	r.looks = r.photographBase(ctx)
+	defer r.looks.close()
+
 	app := r.newApp()
 	stopBackground := func() {}
 	defer func() {

@@ -57,6 +57,7 @@ type run struct {
 	trials trials.Set
 	// workDir is the project's folder in a checkout of the head.
 	workDir string
+	looks   baseLooks
 
 	mu      sync.Mutex
 	results map[gate.CheckID]gate.Result

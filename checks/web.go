@@ -85,7 +85,9 @@ func (r *run) auditHeaders(ctx context.Context, running *site.Site) gate.Result 
 }
 
 func (r *run) measureViewports(ctx context.Context, running *site.Site) gate.Result {
-	return viewports.Check(ctx, running, r.bar.Settings.Web, r.OutDir)
+	result := viewports.Check(ctx, running, r.bar.Settings.Web, r.OutDir)
+	r.looks.compare(ctx, running, r.bar.Settings, r.OutDir, &result)
+	return result
 }
 
 // Headers audits the security headers of pages that are already being served.
