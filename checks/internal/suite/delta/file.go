@@ -35,10 +35,9 @@ type Content struct {
 	// differing are the tests that have no equal on the other side.
 	differing []*suite.Test
 	// mixed says that it also holds code under test, outside the inline spans.
-	mixed  bool
-	inline []tree.Span
-	// declarations maps its top-level names to hashes of their syntax.
-	declarations map[string]uint64
+	mixed        bool
+	inline       []tree.Span
+	declarations declarations
 }
 
 func (r *reader) read(changed git.File) (*File, error) {
@@ -49,14 +48,7 @@ func (r *reader) read(changed git.File) (*File, error) {
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return nil, err
 	}
-	for name, hash := range file.Before.declarations {
-		if file.After.declarations[name] != hash {
-			file.helpers = append(file.helpers, name)
-		}
-	}
-	if file.Before.declarations == nil && file.After.declarations[""] != 0 {
-		file.helpers = append(file.helpers, "")
-	}
+	file.helpers = changedHelpers(file.Before.declarations, file.After.declarations)
 	file.Before.declarations, file.After.declarations = nil, nil
 	if file.After.Err != nil {
 		// Its tests are not known to be gone; the file is reported as a whole.
@@ -93,47 +85,9 @@ func (s side) tests(entry git.Entry) (content Content, err error) {
 	}
 	tests, err := s.workspace.Tests(language, entry.Path, parsed)
 	return Content{
-		Read: true, Tests: len(tests), differing: tests, declarations: declarations(parsed.Body),
+		Read: true, Tests: len(tests), differing: tests, declarations: declarationsOf(parsed.Body),
 		mixed: len(parsed.Inline) > 0 && !suite.IsTestPath(entry.Path), inline: parsed.Inline,
 	}, err
-}
-
-// declarations hashes what a file offers to others.
-func declarations(body []*tree.Node) map[string]uint64 {
-	hashes := map[string]uint64{"": 0}
-	var tests []string
-	for _, n := range body {
-		switch {
-		case n == nil:
-		case n.Kind == tree.KindTest && n.Kid(0) != nil:
-			tests = append(tests, n.Kid(0).Text)
-		case n.Kind == tree.KindHook, n.Kind == tree.KindMock:
-			hashes[""] += hashNode(n)
-		case n.Kind == tree.KindBind, n.Kind == tree.KindAssign:
-			if name := n.Kid(0).Dotted(); name != "" {
-				hashes[name] += hashNode(n)
-			}
-		case n.Text != "" && (n.Kind == tree.KindFunc || n.Kind == tree.KindFixture || n.Kind == tree.KindGroup):
-			hashes[n.Text] += hashNode(n)
-		}
-	}
-	for _, name := range tests {
-		if name != "" {
-			delete(hashes, name)
-		}
-	}
-	return hashes
-}
-
-func hashNode(n *tree.Node) uint64 {
-	if n == nil {
-		return 0
-	}
-	hash := suite.Mix(uint64(n.Kind), suite.HashText(n.Text))
-	for _, kid := range n.Kids {
-		hash = suite.Mix(hash, hashNode(kid))
-	}
-	return hash
 }
 
 // dropEqual forgets the tests that are the same on both sides, by name first so

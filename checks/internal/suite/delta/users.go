@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
@@ -28,7 +27,6 @@ func (r *reader) users(ctx context.Context, files []*File) ([]git.File, error) {
 	near, anywhere := map[string][]string{}, map[string]bool{}
 	for _, file := range files {
 		for _, name := range file.helpers {
-			name = name[strings.LastIndexByte(name, '.')+1:]
 			if dir := path.Dir(file.Path()); name == "" && suite.IsNamedAsTest(file.Path()) && file.After.Tests+file.Before.Tests > 0 {
 				continue // The hooks of a test file are its own.
 			} else if name == "" || isOnlyTests(file) {

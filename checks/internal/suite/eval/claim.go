@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -162,6 +164,9 @@ func (m *machine) equality(a, b *value, strictness suite.Strictness) suite.Claim
 	case a.IsOp("diff") && len(a.Args) == 2 && b.IsZero():
 		return m.equality(a.Args[0], a.Args[1], strictness)
 	}
+	if unsorted := m.beforeSorting(a); unsorted != nil {
+		return suite.Claim{Subject: unsorted, Relation: suite.Unordered, Expected: cmp.Or(m.beforeSorting(b), b)}
+	}
 	if strictness == suite.Strict && b.IsScalar() {
 		strictness = suite.Usual
 	}
@@ -195,4 +200,39 @@ func pattern(subject, expression *value) suite.Claim {
 		expression = expression.Args[0]
 	}
 	return suite.Claim{Subject: subject, Relation: suite.Matches, Expected: expression}
+}
+
+// beforeSorting returns what the test has sorted to get v, or nil. A sorted value
+// says nothing of the order in which the code gave it.
+func (m *machine) beforeSorting(v *value) *value {
+	const lookBack = 8
+	if sorted := sortedBy(v); sorted != nil {
+		return sorted
+	}
+	steps := m.run.test.Steps
+	for _, step := range steps[max(0, len(steps)-lookBack):] {
+		if sorted := sortedBy(step.Value); sorted != nil && step.Effect && sorted.Same(v) {
+			return sorted
+		}
+	}
+	return nil
+}
+
+// sortedBy returns what a call of a standard library's sort is applied to, or nil.
+func sortedBy(call *value) *value {
+	if !call.Is(tree.KindCall) {
+		return nil
+	}
+	switch callee := call.Args[0]; {
+	case callee.Kind == tree.KindMember && slices.Contains([]string{"sort", "Sort", "sorted", "toSorted", "sort_unstable"}, callee.Text):
+		if owner := callee.Args[0]; len(call.Args) == 1 && owner.Computed {
+			return owner
+		}
+	case callee.Module == "sort", callee.Module == "slices" && strings.HasPrefix(callee.Text, "Sort"),
+		callee.Module == "" && callee.Kind == tree.KindName && callee.Text == "sorted":
+		if sorted := call.Arg(1); sorted != nil && sorted.Computed {
+			return sorted
+		}
+	}
+	return nil
 }

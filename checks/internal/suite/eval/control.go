@@ -39,10 +39,10 @@ func (m *machine) branch(n *node, s *scope) *value {
 
 // decide is truth, with what the current branches have settled.
 func (m *machine) decide(condition *value) (holds, known bool) {
-	if holds, known = truth(condition); known || len(m.guards) == 0 {
+	if holds, known = truth(condition); known {
 		return holds, known
 	}
-	if slices.ContainsFunc(m.guards, func(g guard) bool { return !g.Exit && g.When == condition }) {
+	if m.fixed[condition] && namesError(condition) || slices.ContainsFunc(m.guards, func(g guard) bool { return !g.Exit && g.When == condition }) {
 		return true, true
 	}
 	return false, false

@@ -77,6 +77,9 @@ func (m *machine) fix(row *value) {
 		if part.Kind == tree.KindPair {
 			part = part.Args[1]
 		}
+		if namesError(part) {
+			m.fixed[part] = true
+		}
 		if part.Kind == tree.KindRecord && (row.Kind == tree.KindList || part.Text != "") && part.Plain {
 			m.fix(part)
 		}
@@ -85,7 +88,7 @@ func (m *machine) fix(row *value) {
 
 // turns lists what a loop over items binds, if that is known.
 func (m *machine) turns(items *value) ([]turn, bool) {
-	if items == nilValue {
+	if items == nilValue || items.IsOp("entries") && items.Arg(0).IsZero() && items.Arg(0).IsScalar() {
 		return nil, true
 	}
 	view, table := "", items
@@ -183,4 +186,14 @@ func label(item *value) string {
 		return strings.ToValidUTF8(text[:limit], "") + "…"
 	}
 	return text
+}
+
+// namesError reports whether a row's field is a constant or a newly made error,
+// which a table's author does not mean to be nil.
+func namesError(field *value) bool {
+	if field.Kind == tree.KindCall {
+		callee := field.Args[0]
+		return strings.Contains(strings.ToLower(callee.Module+callee.Text), "err")
+	}
+	return field.Kind == tree.KindName || field.Kind == tree.KindMember && !field.Computed
 }

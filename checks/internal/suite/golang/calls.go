@@ -19,6 +19,9 @@ func (l *lowerer) call(e *ast.CallExpr) *tree.Node {
 		known = l.builtin(callee.Name, args)
 	case *ast.SelectorExpr:
 		known = l.selectorCall(callee, args)
+		if (known.Is(tree.KindAssert) || known.Is(tree.KindFail)) && (l.isSpare(callee.X) || len(e.Args) > 0 && l.isSpare(e.Args[0])) {
+			known = tree.Inert("reports to a testing.T that no runner reads", known.At(l.span(e)))
+		}
 	case *ast.ArrayType, *ast.MapType, *ast.InterfaceType:
 		known = tuple(args)
 	}
@@ -73,7 +76,7 @@ func (l *lowerer) selectorCall(callee *ast.SelectorExpr, args []*tree.Node) *tre
 func packageCall(module, name string, args []*tree.Node) *tree.Node {
 	library := packageName(module)
 	switch {
-	case (library == "assert" || library == "require") && len(args) > 0 && name != "New":
+	case (library == "assert" || library == "require") && len(args) > 0 && name != "New" && !strings.HasPrefix(name, "ObjectsAre"):
 		if strings.HasPrefix(module, "gotest.tools") && (name == "Equal" || name == "DeepEqual") && len(args) > 2 {
 			return tree.Assert(tree.Op("==", args[1], args[2]))
 		}
@@ -161,4 +164,23 @@ func (l *lowerer) isAsserter(e ast.Expr) bool {
 			callee.Sel.Name == "New" && (library == "assert" || library == "require" || library == "is")
 	}
 	return false
+}
+
+// isSpare reports whether an expression is a testing.T that the test made itself.
+func (l *lowerer) isSpare(e ast.Expr) bool {
+	switch made := e.(type) {
+	case *ast.Ident:
+		return l.spares[made.Name]
+	case *ast.UnaryExpr:
+		literal, ok := made.X.(*ast.CompositeLit)
+		return ok && isTestingT(literal.Type)
+	case *ast.CallExpr:
+		return typeName(made.Fun) == "new" && len(made.Args) == 1 && isTestingT(made.Args[0])
+	}
+	return false
+}
+
+func isTestingT(t ast.Expr) bool {
+	selector, ok := t.(*ast.SelectorExpr)
+	return ok && typeName(selector.X) == "testing" && selector.Sel.Name == "T"
 }

@@ -23,13 +23,15 @@ type lowerer struct {
 	// testers holds the names of variables that are a *testing.T or the like, and
 	// asserters those with testify's methods.
 	testers, asserters map[string]bool
+	// spares holds those of the current function that no runner reads.
+	spares map[string]bool
 }
 
 func newLowerer(positions *token.File, syntax *ast.File) *lowerer {
 	return &lowerer{
 		positions: positions, syntax: syntax,
 		imports: map[string]string{}, types: map[string]ast.Expr{},
-		testers: map[string]bool{"t": true}, asserters: map[string]bool{},
+		testers: map[string]bool{"t": true}, asserters: map[string]bool{}, spares: map[string]bool{},
 	}
 }
 
@@ -131,6 +133,7 @@ func (l *lowerer) valueSpec(s *ast.ValueSpec, constant bool) []*tree.Node {
 }
 
 func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
+	clear(l.spares)
 	name, span := d.Name.Name, l.span(d)
 	if d.Recv != nil && len(d.Recv.List) == 1 {
 		return l.method(d)
@@ -145,7 +148,8 @@ func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 		return []*tree.Node{function, tree.Test(tree.String(name), l.bindTester(params, body)...).At(span)}
 	case hasTestPrefix(name, "Example"):
 		if output := l.exampleOutput(d); output != nil {
-			return []*tree.Node{tree.Test(tree.String(name), append(body, output)...).At(span)}
+			// The output is compared however the function returns.
+			return []*tree.Node{tree.Test(tree.String(name), tree.Call(tree.Func("", nil, body...)), output).At(span)}
 		}
 	}
 	return []*tree.Node{function}

@@ -135,6 +135,9 @@ func (l *lowerer) assignment(s *ast.AssignStmt) *tree.Node {
 	if target.Is(tree.KindName) && l.isAsserter(s.Rhs[0]) {
 		l.asserters[target.Text] = true
 	}
+	if target.Is(tree.KindName) && l.isSpare(s.Rhs[0]) {
+		l.spares[target.Text] = true
+	}
 	switch s.Tok {
 	case token.DEFINE:
 		return tree.Bind(target, value)

@@ -31,6 +31,7 @@ var idioms = tree.Words{
 	"strings.HasPrefix": "prefix(a, b)", "bytes.HasPrefix": "prefix(a, b)",
 	"strings.HasSuffix": "suffix(a, b)", "bytes.HasSuffix": "suffix(a, b)",
 	"errors.Is": "is(a, b)", "errors.As": "isType(a, b)", "os.IsNotExist": "is(a, ErrNotExist)",
+	"sort.StringSlice": "a", "sort.IntSlice": "a", "assert.ObjectsAreEqual": "b == a", "assert.ObjectsAreEqualValues": "b == a",
 	"math.Abs": "abs(a)", "regexp.MustCompile": "regex(a)",
 }
 

@@ -71,6 +71,11 @@ func NewChange(head *git.Tree, files []File) *Change {
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
 	c.lost, c.gained = surplus(c.removed, c.added), surplus(c.added, c.removed)
+	for name, gone := range c.undeclared {
+		for _, word := range Words(name) {
+			c.lost.words[word] = c.lost.words[word] && gone // A rename drops no behaviour.
+		}
+	}
 	return c
 }
 

@@ -25,6 +25,8 @@ func compareExpected(old, now *suite.Value) outcome {
 		return rewritten
 	case old.IsZero() && now.IsZero():
 		return holds
+	case old.Is(tree.KindNil) && !now.Computed, now.Is(tree.KindNil) && !old.Computed:
+		return rewritten
 	case isData(old) && isData(now) && old.Kind != now.Kind:
 		return compareLeaves(old, now)
 	case old.Kind != now.Kind:
@@ -121,6 +123,8 @@ func headOf(v *suite.Value) string {
 		return headOf(v.Args[0]) + "[" + v.Args[1].Text + "]"
 	case v.Kind == tree.KindIndex, v.IsOp("each"), v.IsOp("error"):
 		return headOf(v.Arg(0))
+	case v.IsOp("either"):
+		return headOf(v.Arg(1))
 	case v.IsOp("len"), v.IsOp("message"):
 		return v.Text + " " + headOf(v.Arg(0))
 	}
@@ -167,8 +171,6 @@ func project(part, whole, expected *suite.Value) *suite.Value {
 		if at, err := strconv.Atoi(part.Args[1].Text); err == nil && at >= 0 {
 			return outer.Arg(at)
 		}
-	case outer.Is(tree.KindCall) && len(outer.Args) == 2 && part.Is(tree.KindIndex):
-		return nil
 	}
 	return nil
 }
@@ -177,7 +179,9 @@ func project(part, whole, expected *suite.Value) *suite.Value {
 // shows in the way that the test's input did.
 func followsInput(oldInput, newInput, oldExpected, newExpected map[string]bool) bool {
 	lostIn, gainedIn := missing(oldInput, newInput), missing(newInput, oldInput)
-	return sharesText(missing(newExpected, oldExpected), gainedIn, lostIn) || sharesText(missing(oldExpected, newExpected), lostIn, gainedIn)
+	lost, gained := missing(oldExpected, newExpected), missing(newExpected, oldExpected)
+	lostFollows, gainedFollows := sharesText(lost, lostIn, gainedIn), sharesText(gained, gainedIn, lostIn)
+	return lostFollows && (gainedFollows || len(gainedIn) == 0 || len(gained) == 0) || gainedFollows && (len(lostIn) == 0 || len(lost) == 0)
 }
 
 // sharesText reports whether one of texts holds, or has a word of, an input that others lack.

@@ -12,7 +12,7 @@ import (
 
 // judge reports what one test of the base lost, unless the change explains it.
 func (c *comparison) judge(a *account) {
-	if a.After != nil && !a.After.Runs() {
+	if a.After != nil && (!a.After.Runs() || len(a.After.Skips) > len(a.Before.Skips)) {
 		return // judgeMarkers reports it.
 	}
 	lost := slices.DeleteFunc(slices.Clone(a.entries), func(e *entry) bool { return e.outcome == holds })
@@ -20,7 +20,7 @@ func (c *comparison) judge(a *account) {
 	case a.After == nil:
 		c.judgeGone(a, lost)
 	case c.judgeExit(a, lost):
-	case a.Before.Row && a.Before.Name != a.After.Name && len(lost) > 0 && lost[0].outcome == reinput:
+	case a.Before.Row && len(lost) > 0 && lost[0].outcome == reinput:
 		if !c.explains(a, lost[0]) {
 			c.judgeGone(a, lost)
 		}
@@ -42,13 +42,16 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 		return
 	}
 	uses := usesOf(a.Before)
+	uses.Title += " " + c.cut(c.input.Change.Before, a.Before.Place)
 	deletedWithFile := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesFileOf(a.Before.Path), nil })
 	if deletedWithFile || c.removes(uses) {
 		return
 	}
-	if place, found := c.remains(a.Before); found {
+	switch place, found := c.remains(a.Before); {
+	case (!found || a.Before.Row) && c.drops(uses):
+	case found:
 		c.reportUnfound(a.Before, place)
-	} else if !c.drops(uses) {
+	default:
 		c.reportDeleted(a.Before)
 	}
 }
@@ -76,7 +79,7 @@ func (c *comparison) stepsSurvive(test *suite.Test) bool {
 func isPrecondition(e *entry) bool {
 	claim := e.check.Claim
 	noError := claim.Relation == suite.Equal && claim.Expected.Is(tree.KindNil) && !claim.Negated
-	return noError && callOf(claim.Subject) != nil
+	return (noError || isExistence(claim) && claim.Negated && claim.Subject.Is(tree.KindCall) && isConstructor(headOf(claim.Subject))) && callOf(claim.Subject) != nil
 }
 
 // callOf returns the call that a value is a result of, or nil.
@@ -116,6 +119,9 @@ func (c *comparison) judgeExit(a *account, lost []*entry) bool {
 // explains reports whether the rest of the change accounts for a lost check.
 func (c *comparison) explains(a *account, e *entry) bool {
 	uses := subject.NewUses(e.check.Subject, e.check.Expected)
+	if e.outcome >= looser && (e.heir == nil || !e.check.Subject.Same(e.heir.check.Subject)) && (wentWithItsCall(a, e) || c.removes(uses)) {
+		return true
+	}
 	switch e.outcome {
 	case rewritten:
 		return c.mayAffect(a.Before, a.After) || followsSetup(a, e)
@@ -125,9 +131,10 @@ func (c *comparison) explains(a *account, e *entry) bool {
 	case shifted:
 		return c.introduces(subject.NewUses(e.heir.check.Expected))
 	case looser:
-		return c.removes(uses) && !e.check.Subject.Same(e.heir.check.Subject) || c.removes(subject.NewUses(e.check.Expected))
+		return c.removes(subject.NewUses(e.check.Expected))
 	case removed:
-		return wentWithItsCall(a, e) || c.removes(uses) || c.drops(uses) || c.wasReplaced(a, e)
+		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
+		return c.drops(uses) || c.wasReplaced(a, e)
 	default:
 		return false
 	}
@@ -242,3 +249,5 @@ func computes(v *suite.Value, mock suite.Mock) bool {
 	}
 	return false
 }
+
+func isConstructor(name string) bool { return strings.HasPrefix(strings.ToLower(name), "new") }

@@ -131,7 +131,7 @@ func (c *comparison) reportMarker(test *suite.Test, marker suite.Place, what str
 }
 
 func (c *comparison) reportUnfound(test *suite.Test, remains suite.Place) {
-	c.report(skippedRule, test, test.Place, remains, fmt.Sprintf("%q is still in the file, but commented out or not where the runner looks.", test.Name))
+	c.report(skippedRule, test, test.Place, remains, fmt.Sprintf("%q is still in the file, but no longer runs: it is commented out, or nothing finds it.", test.Name))
 }
 
 func (c *comparison) reportDeleted(test *suite.Test) {

@@ -88,9 +88,12 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	if !old.Subject.Same(now.Subject) && old.Relation == suite.Equal && now.Relation == suite.Equal && old.Subject.Same(now.Expected) {
 		now.Subject, now.Expected = now.Expected, now.Subject
 	}
+	if old.Subject.Same(now.Subject) {
+		return compareClaims(old, now), 2 + likeness
+	}
 	sameHead := headOf(old.Subject) == headOf(now.Subject)
 	sameExpected := old.Expected != nil && old.Expected.Same(now.Expected) && old.Negated == now.Negated
-	wraps := now.Subject.Holds(old.Subject) && !old.Subject.Same(now.Subject)
+	wraps := now.Subject.Holds(old.Subject)
 	score := likeness
 	switch {
 	case sameHead && sameExpected:
@@ -103,7 +106,7 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	result := compareClaims(old, now)
 	switch {
 	case now.Subject.IsScalar() || isData(now.Subject) && !now.Subject.Shared:
-		return max(result, looser), score + 0.1
+		return max(result, looser), score/2 + 0.1
 	case wraps && narrows(old, now, sameExpected):
 		result = max(result, looser)
 	case sameHead && result <= rewritten && changesInput(old.Subject, now.Subject):
