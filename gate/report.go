@@ -38,8 +38,10 @@ type Report struct {
 	Tree        string `json:"tree,omitempty"`
 	Uncommitted bool   `json:"uncommitted,omitempty"`
 
-	// ContractDigest covers the contract files that set the bar.
-	ContractDigest string `json:"contract_digest,omitempty"`
+	// Provenance and Diff are absent where no contract was read.
+	Provenance *Provenance  `json:"provenance,omitempty"`
+	Diff       []FileChange `json:"diff,omitempty"`
+
 	// Goal and Criteria are what the change claims, if it has a job contract.
 	Goal     string      `json:"goal,omitempty"`
 	Criteria []Criterion `json:"criteria,omitempty"`

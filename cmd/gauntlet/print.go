@@ -8,6 +8,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/output"
+	"github.com/gauntlet-gate/gauntlet/cmd/internal/packet"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/render"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate"
@@ -60,7 +61,7 @@ func (c *cli) showPartial(ctx context.Context, out string, judge func(outDir str
 	if err != nil {
 		return err
 	}
-	if err := round.Save(folder, report, ledger.Ledger{}); err != nil {
+	if err := round.Save(folder, report, ledger.Ledger{}, packet.Key{}); err != nil {
 		return err
 	}
 	return c.showReport(report, out)

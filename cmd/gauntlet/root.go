@@ -44,6 +44,7 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or a bad contract, 3 not judged.`,
 		c.viewportsCommand(),
 		c.trialsCommand(),
 		c.contractCommand(),
+		c.verifyCommand(),
 		c.replayCommand(),
 		c.explainCommand(),
 	)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/checks"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/output"
+	"github.com/gauntlet-gate/gauntlet/cmd/internal/packet"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/shell"
@@ -17,7 +19,7 @@ import (
 
 func (c *cli) runCommand() *cobra.Command {
 	var change changeFlags
-	var out string
+	var out, keyFile string
 	var only []string
 	command := &cobra.Command{
 		Use:   "run",
@@ -29,6 +31,9 @@ func (c *cli) runCommand() *cobra.Command {
 				return err
 			}
 			if request.Only, err = checkIDs(only); err != nil {
+				return err
+			}
+			if request.SigningKey, err = packet.LoadSigningKey(cmp.Or(keyFile, os.Getenv(packet.KeyVariable))); err != nil {
 				return err
 			}
 			request.Runner, request.Progress = shell.Runner{Live: c.stderr}, c.stderr
@@ -48,6 +53,7 @@ func (c *cli) runCommand() *cobra.Command {
 	change.addTo(command)
 	command.Flags().StringVar(&out, "out", "", "write the report, ledger and evidence to `DIR` (default: "+output.DefaultDir+")")
 	command.Flags().StringSliceVar(&only, "only", nil, "run only these `CHECK`s, and record no round")
+	command.Flags().StringVar(&keyFile, "signing-key", "", "sign the acceptance packet with the Ed25519 key in `FILE` (default: $"+packet.KeyVariable+")")
 	return command
 }
 

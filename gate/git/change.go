@@ -56,7 +56,7 @@ func (r *Repo) Compare(ctx context.Context, base, head string, exclude ...string
 
 func (c *Change) resolve(ctx context.Context, base, head string) (err error) {
 	if base == "" {
-		c.BaseTip, err = c.Repo.defaultBase(ctx)
+		c.BaseTip, err = c.Repo.DefaultBase(ctx)
 	} else {
 		c.BaseTip, err = c.Repo.Resolve(ctx, base)
 	}

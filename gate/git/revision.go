@@ -32,9 +32,9 @@ func (r *Repo) Branch(ctx context.Context, revision string) string {
 	return ""
 }
 
-// defaultBase returns the tip of the default branch, or "" in a repository
+// DefaultBase returns the tip of the default branch, or "" in a repository
 // with no commit yet.
-func (r *Repo) defaultBase(ctx context.Context) (string, error) {
+func (r *Repo) DefaultBase(ctx context.Context) (string, error) {
 	candidates := []string{"refs/remotes/origin/HEAD"}
 	if r.root == "" {
 		candidates = append(candidates, "HEAD")

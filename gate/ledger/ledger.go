@@ -37,6 +37,21 @@ func (l Ledger) Record(report gate.Report) (Ledger, gate.Report) {
 	return l, report
 }
 
+// Spent counts the rounds since the last success, against the budget. A
+// cancelled round was never given its chance, and is free.
+func (l Ledger) Spent() int {
+	spent := 0
+	for _, round := range slices.Backward(l.Rounds) {
+		if round.RunState == gate.StateComplete {
+			break
+		}
+		if round.RunState != gate.StateCancelled {
+			spent++
+		}
+	}
+	return spent
+}
+
 // position is the index of the report's round. Only the latest round matches by
 // tree: going back to earlier content is a new attempt, and may be a regression.
 func (l Ledger) position(report gate.Report) int {

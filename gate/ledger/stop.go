@@ -128,16 +128,7 @@ func (s situation) plateaued() string {
 }
 
 func (s situation) overBudget() string {
-	spent := 1
-	for _, round := range slices.Backward(s.earlier) {
-		if round.RunState == gate.StateComplete {
-			break
-		}
-		// A cancelled round was never given its chance.
-		if round.RunState != gate.StateCancelled {
-			spent++
-		}
-	}
+	spent := Ledger{Rounds: s.earlier}.Spent() + 1
 	if s.report.MaxRounds == 0 || spent < s.report.MaxRounds {
 		return ""
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/cmd/internal/packet"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/ledger"
@@ -22,6 +23,10 @@ var errForkUnderTarget = errors.New("refusing to run a fork's code under pull_re
 func (j *job) judge(ctx context.Context) (gate.Report, error) {
 	if j.event.name == onPullRequestTarget && j.event.pull.FromFork() {
 		return gate.Report{}, errForkUnderTarget
+	}
+	key, err := packet.LoadSigningKey(j.inputs.signingKey)
+	if err != nil {
+		return gate.Report{}, fmt.Errorf("the input `signing-key`: %w", err)
 	}
 	space, err := j.openWorkspace()
 	if err != nil {
@@ -75,7 +80,7 @@ func (j *job) judge(ctx context.Context) (gate.Report, error) {
 	}
 	seen.Report.Notes = slices.Concat(seen.Report.Notes, j.notes, now.notes)
 	report, history := round.Conclude(seen, now.ledger.history, now.waivers)
-	if err := round.Save(folder, report, history); err != nil {
+	if err := round.Save(folder, report, history, key); err != nil {
 		j.console.warn(err.Error())
 	}
 	j.publish(ctx, judgement{

@@ -117,6 +117,11 @@ func (f *Folder) Read(name string) ([]byte, error) {
 	return f.root.ReadFile(name)
 }
 
+// FS gives read access to the folder.
+func (f *Folder) FS() fs.FS {
+	return f.root.FS()
+}
+
 // Remove deletes a file, if it is there.
 func (f *Folder) Remove(name string) error {
 	if err := f.root.Remove(name); !errors.Is(err, fs.ErrNotExist) {

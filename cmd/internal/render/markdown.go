@@ -47,10 +47,13 @@ func Ledger(report gate.Report, history ledger.Ledger, limit int) string {
 }
 
 func reportText(report gate.Report, space room) string {
-	sections := []string{
+	return joinSections(
 		opening(report), checksTable(report), unjudged(report, space), findingsSection(report, space),
 		criteriaSection(report, space), evidenceSection(report, space), notesSection(report, space),
-	}
+	)
+}
+
+func joinSections(sections ...string) string {
 	return strings.Join(filter(sections, func(s string) bool { return s != "" }), "\n")
 }
 

@@ -58,5 +58,9 @@ func viewportsTable(outcomes []gate.ViewportOutcome, space room) string {
 }
 
 func page(address string) string {
-	return Code(shorten(gate.Finding{URL: address}.Where(), 200))
+	return Code(shorten(pagePath(address), 200))
+}
+
+func pagePath(address string) string {
+	return gate.Finding{URL: address}.Where()
 }

@@ -41,7 +41,7 @@ func Local(ctx context.Context, request Request, folder *output.Folder) (gate.Re
 			return gate.Report{}, err
 		}
 	}
-	return report, Save(folder, report, history)
+	return report, Save(folder, report, history, request.SigningKey)
 }
 
 // OpenFolder opens the output folder named out or, if that is "", the project's

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/checks"
 	"github.com/gauntlet-gate/gauntlet/checks/trials"
+	"github.com/gauntlet-gate/gauntlet/cmd/internal/packet"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -43,7 +44,9 @@ type Request struct {
 	Progress io.Writer
 	// MissingHint is added to the message for a program that is not installed.
 	MissingHint string
-	Trials      trials.Options
+	// SigningKey signs the packet of a local round.
+	SigningKey packet.Key
+	Trials     trials.Options
 }
 
 // Observation is what the checks saw, with secrets masked. It can be stored as
@@ -64,6 +67,10 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 	}
 	defer target.change.Close()
 
+	diff, err := target.diffSummary(ctx)
+	if err != nil {
+		return Observation{}, err
+	}
 	runner := request.Runner
 	if runner.Masker == nil {
 		runner.Masker = &redact.Masker{}
@@ -81,7 +88,8 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 
 	bar := outcome.Contract
 	report := describe(target.change)
-	report.Partial, report.MaxRounds, report.ContractDigest = len(request.Only) > 0, bar.MaxRounds, bar.Digest
+	report.Partial, report.MaxRounds = len(request.Only) > 0, bar.MaxRounds
+	report.Provenance, report.Diff = target.provenance(ctx, bar.Digest), diff
 	report.Checks, report.Criteria = outcome.Results, outcome.Criteria
 	if bar.Claims {
 		report.Goal = bar.Goal

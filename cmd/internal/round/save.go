@@ -3,26 +3,68 @@ package round
 import (
 	"errors"
 
+	"github.com/gauntlet-gate/gauntlet/checks"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/output"
+	"github.com/gauntlet-gate/gauntlet/cmd/internal/packet"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/render"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/ledger"
 )
 
-// Prepare clears what an earlier run said, so that a run that dies leaves no
-// verdict that could be taken for its own. The ledger stays.
-func Prepare(folder *output.Folder) error {
-	return errors.Join(folder.Remove(output.ReportFile), folder.ResetEvidence())
+// saved is what the files of the output folder are made from.
+type saved struct {
+	folder  *output.Folder
+	report  gate.Report
+	history ledger.Ledger
 }
 
-// Save writes a report's files. A partial run leaves the ledger's alone.
-func Save(folder *output.Folder, report gate.Report, history ledger.Ledger) error {
-	encoded, err := render.JSON(report)
-	if err != nil {
+var files = []struct {
+	name string
+	// ofRound marks a file that tells of the rounds, which a partial run leaves alone.
+	ofRound bool
+	content func(saved) ([]byte, error)
+}{
+	{output.ReportFile, false, func(s saved) ([]byte, error) { return render.JSON(s.report) }},
+	{"report.html", false, func(s saved) ([]byte, error) { return render.HTML(s.report, s.history, s.folder.FS()) }},
+	{"report.sarif", false, func(s saved) ([]byte, error) { return render.SARIF(s.report, checks.Rules()) }},
+	{"junit.xml", false, func(s saved) ([]byte, error) { return render.JUnit(s.report) }},
+	{output.LedgerFile, true, func(s saved) ([]byte, error) {
+		return []byte(render.Ledger(s.report, s.history, render.Unlimited)), nil
+	}},
+	{"state.md", true, func(s saved) ([]byte, error) { return []byte(render.State(s.report, s.history)), nil }},
+	{"benchmarks.yaml", true, func(s saved) ([]byte, error) { return render.Benchmarks(s.report) }},
+	{"defects.md", true, func(s saved) ([]byte, error) { return []byte(render.Defects(s.history)), nil }},
+}
+
+// Prepare clears what an earlier run said, so that a run that dies leaves no
+// verdict or packet that could be taken for its own. The rounds stay.
+func Prepare(folder *output.Folder) error {
+	errs := []error{packet.Remove(folder), folder.ResetEvidence()}
+	for _, file := range files {
+		if !file.ofRound {
+			errs = append(errs, folder.Remove(file.name))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Save writes a report's files and, for a complete round, the packet.
+func Save(folder *output.Folder, report gate.Report, history ledger.Ledger, key packet.Key) error {
+	var written []string
+	// The change's code has run since Prepare, and may have left a packet of its own.
+	errs := []error{packet.Remove(folder)}
+	for _, file := range files {
+		if file.ofRound && report.Partial {
+			continue
+		}
+		content, err := file.content(saved{folder, report, history})
+		if err == nil {
+			err = folder.Write(file.name, content)
+		}
+		written, errs = append(written, file.name), append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil || report.RunState != gate.StateComplete {
 		return err
 	}
-	if err := folder.Write(output.ReportFile, encoded); err != nil || report.Partial {
-		return err
-	}
-	return folder.Write(output.LedgerFile, []byte(render.Ledger(report, history, render.Unlimited)))
+	return packet.Seal(folder, report, history, written, key)
 }
