@@ -48,7 +48,8 @@ func source(text string, node syntax.Node) string {
 // Quote makes text one shell word.
 func Quote(text string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+,"
-	if text != "" && strings.Trim(text, plain) == "" {
+	// An "=" is plain too, in a word that cannot be taken for an assignment.
+	if text != "" && (strings.Trim(text, plain) == "" || (text[0] == '-' && strings.Trim(text, plain+"=") == "")) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

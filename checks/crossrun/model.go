@@ -1,0 +1,116 @@
+package crossrun
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gauntlet-gate/gauntlet/checks/crossrun/internal/scratch"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/testrun"
+)
+
+// segments splits a test's name so that a runner's spelling of it and the
+// source's compare equal: `test_tax[0.2]`, `TestTax > zero_rate`.
+func segments(name string) []string {
+	if before, row, found := strings.Cut(name, "["); found && strings.HasSuffix(row, "]") && !strings.HasSuffix(before, " ") {
+		name = before + testrun.Separator + row
+	}
+	parts := strings.Split(name, testrun.Separator)
+	for i, part := range parts {
+		parts[i] = strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return r
+			}
+			return -1
+		}, part)
+	}
+	return parts
+}
+
+// shared counts the leading segments that two names have in common.
+func shared(a, b []string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// related reports whether one name is the other, or encloses it.
+func related(a, b string) bool {
+	x, y := segments(a), segments(b)
+	return shared(x, y) == min(len(x), len(y))
+}
+
+// isRun reports whether a result is of a test in the source. A runner may name
+// a table's rows in ways that the source does not show, so loosely any row of
+// the table will do.
+func isRun(result testrun.Case, test *suite.Test, loosely bool) bool {
+	if test == nil || test.Path != result.File {
+		return false
+	}
+	name, own := segments(result.Name), segments(test.Name)
+	return related(result.Name, test.Name) || (loosely && test.Row && len(name) == len(own) && shared(name, own) == len(own)-1)
+}
+
+// editOf finds the edit of the test behind a result, on one side of the change.
+func (c *changes) editOf(result testrun.Case, side scratch.Side) (_ delta.Edit, found bool) {
+	for _, loosely := range []bool{false, true} {
+		for _, edit := range c.edits[result.File] {
+			if isRun(result, [...]*suite.Test{edit.Before, edit.After}[side], loosely) {
+				return edit, true
+			}
+		}
+	}
+	return delta.Edit{}, false
+}
+
+// mayBeEdited is false for a test that the readers know to be unchanged.
+func (c *changes) mayBeEdited(result testrun.Case) bool {
+	_, edited := c.editOf(result, scratch.Head)
+	return edited || (c.model(result.File) == nil && slices.Contains(c.tests, result.File))
+}
+
+// expectations lists what only the old test checks, and what only the new one does.
+func expectations(edit delta.Edit) (before, after string) {
+	return onlyIn(edit.Before, edit.After), onlyIn(edit.After, edit.Before)
+}
+
+func onlyIn(test, other *suite.Test) string {
+	const most = 3
+	if test == nil {
+		return ""
+	}
+	var claims []string
+	for _, check := range test.Checks {
+		same := func(c suite.Check) bool { return c.Hash() == check.Hash() }
+		if len(claims) < most && (other == nil || !slices.ContainsFunc(other.Checks, same)) {
+			claims = append(claims, check.String())
+		}
+	}
+	return strings.Join(claims, "\n")
+}
+
+// removesSubject reports whether the change takes away what a test exercised.
+func (c *changes) removesSubject(ctx context.Context, test *suite.Test) bool {
+	if test == nil {
+		return false
+	}
+	code, err := c.delta.Subject()
+	if err != nil {
+		return false
+	}
+	uses := subject.NewUses()
+	for _, step := range test.Steps {
+		uses.Add(step.Value)
+	}
+	for _, check := range test.Checks {
+		uses.Add(check.Subject)
+	}
+	removes, err := code.Removes(ctx, uses)
+	return err == nil && (removes || code.DeletesFileOf(test.Path))
+}
