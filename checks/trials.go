@@ -53,6 +53,11 @@ func (r *run) runTrials(ctx context.Context, app *app) gate.Result {
 		}
 		return result
 	}
+	if reveal := in.Options.Reveal; reveal != nil {
+		masked := r.Runner.Masker.Writer(reveal)
+		defer func() { _ = masked.Close() }() // A failed write to the terminal has nowhere to be reported.
+		in.Options.Reveal = masked
+	}
 	running, err := r.reach(ctx, app, "Running the trials")
 	if err != nil {
 		return gate.NotJudged(gate.CheckTrials, err.Error())

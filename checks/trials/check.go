@@ -86,11 +86,7 @@ func Check(ctx context.Context, app *site.Site, in Input) gate.Result {
 		}
 	}
 	if config.API != nil && in.probesDocument() {
-		firstUser := append(slices.Sorted(maps.Keys(config.Users)), "")[0]
-		l := ladder{record{ID: documentTrial, Title: "The other documented operations"}, config.API.Seeds(firstUser, probed)}
-		if l.climb(ctx, config); len(l.seeds) > 0 {
-			records = append(records, l.record)
-		}
+		records = append(records, probeDocument(ctx, config, probed, len(records) == 0)...)
 	}
 
 	result := judge(records, settings)
@@ -99,6 +95,21 @@ func Check(ctx context.Context, app *site.Site, in Input) gate.Result {
 		result.Trials.Clearance = slices.MaxFunc([]gate.Clearance{result.Trials.Clearance, gate.ClearanceNotJudged}, compareClearances)
 	}
 	return result
+}
+
+// probeDocument tries the operations that no trial has, if there are any.
+func probeDocument(ctx context.Context, config probe.Config, probed []string, alone bool) []record {
+	firstUser := append(slices.Sorted(maps.Keys(config.Users)), "")[0]
+	l := ladder{record{ID: documentTrial, Title: "The other documented operations"}, config.API.Seeds(firstUser, probed)}
+	if len(l.seeds) == 0 {
+		return nil
+	}
+	l.climb(ctx, config)
+	// With no blocker either, nothing would show that the probes got past the door.
+	if baseline := &l.Stages[0]; alone && baseline.Accepted == 0 && baseline.Problem == "" {
+		baseline.Problem = "the app accepted none of the documented requests; check web.users, and the path in web.url"
+	}
+	return []record{l.record}
 }
 
 // loadDocument reads web.openapi from the checkout or, if it begins with a

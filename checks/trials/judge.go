@@ -159,6 +159,10 @@ func (r record) describe(outcome gate.TrialOutcome) string {
 		text += fmt.Sprintf(" Covered %s (%s) with %s and %s, in %d of %d stages.", count(coverage.Endpoints, "endpoint"), strings.Join(coverage.Methods, ", "),
 			count(coverage.Assertions, "assertion"), count(coverage.Probes, "probe"), len(coverage.Stages), stageCount)
 	}
+	if len(r.Stages) > 0 && r.Stages[0].Accepted < r.Stages[0].Probes {
+		text += fmt.Sprintf(" The app refused %d of the %s that probes are made from, so those went less deep.",
+			r.Stages[0].Probes-r.Stages[0].Accepted, count(r.Stages[0].Probes, "request"))
+	}
 	skipped := 0
 	for _, stage := range r.Stages {
 		skipped += stage.Skipped

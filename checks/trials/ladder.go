@@ -84,7 +84,7 @@ func (l *ladder) climb(ctx context.Context, config probe.Config) {
 			l.Stages = append(l.Stages, stageRecord{Name: stage.name})
 		}
 		seen, kept := stage.run(ctx), &l.Stages[i]
-		kept.Probes, kept.Skipped, kept.Findings = seen.Sent, seen.Skipped, seen.Findings
+		kept.Probes, kept.Accepted, kept.Skipped, kept.Findings = seen.Sent, seen.Accepted, seen.Skipped, seen.Findings
 		kept.Endpoints = append(kept.Endpoints, seen.Endpoints...)
 		if seen.Err != nil {
 			kept.Problem = seen.Err.Error()

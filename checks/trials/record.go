@@ -54,10 +54,11 @@ type blockerRecord struct {
 
 // stageRecord is one stage of the ladder.
 type stageRecord struct {
-	Name            string
-	Probes, Skipped int
-	Endpoints       []string
-	Findings        []*probe.Finding
+	Name string
+	// Accepted counts the probes that got a 2xx status.
+	Probes, Accepted, Skipped int
+	Endpoints                 []string
+	Findings                  []*probe.Finding
 	// Problem says why the stage did not run to its end.
 	Problem string
 }

@@ -33,14 +33,28 @@ type script struct {
 	cookies   bool
 }
 
+// ShellInput pairs an input with a variable whose name gives nothing away.
+type ShellInput struct{ Name, Variable string }
+
+// ShellInputs lists the inputs that the plan's requests use.
+func (p Plan) ShellInputs() []ShellInput {
+	var inputs []ShellInput
+	for _, name := range slices.Sorted(maps.Keys(p.Inputs)) {
+		if slices.ContainsFunc(p.Steps, func(step Step) bool { return slices.Contains(step.Request.Needs(), name) }) {
+			inputs = append(inputs, ShellInput{name, "VALUE" + strconv.Itoa(len(inputs)+1)})
+		}
+	}
+	return inputs
+}
+
 // Curl writes a plan's requests, without its assertions, as a shell script that
 // needs only curl and jq. The outcome is that of a run of the plan. Users'
-// headers appear as the contract gives them, and each input is read from the
-// shell variable of its name.
+// headers appear as the contract gives them, and inputs are read from the
+// variables that ShellInputs gives.
 func Curl(app *site.Site, users map[string]map[string]string, p Plan, outcome Outcome) string {
 	s := script{app: app, users: users, outcome: outcome, variables: map[string]string{nameUnique: "unique", nameIndex: "i"}}
-	for name := range p.Inputs {
-		s.variables[name] = name
+	for _, input := range p.ShellInputs() {
+		s.variables[input.Name] = input.Variable
 	}
 	steps := p.Steps[:len(outcome.Steps)]
 	for _, got := range outcome.Steps[:max(len(steps)-1, 0)] {

@@ -185,4 +185,7 @@ func (v values) fill(value Value) Value {
 	})
 }
 
+// Fill replaces the placeholders in a value.
+func Fill(value Value, known map[string]Value) Value { return values(known).fill(value) }
+
 func unescaped(text string) string { return text }

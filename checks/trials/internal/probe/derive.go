@@ -37,6 +37,8 @@ type probe struct {
 	how string
 	// malformed says that a careful app would refuse the request.
 	malformed bool
+	// varied marks a probe that has more than one change.
+	varied bool
 }
 
 func (s *Seed) plain() probe { return probe{seed: s, target: s.target, how: "with ordinary values"} }
@@ -45,7 +47,7 @@ func (p probe) and(how string) probe {
 	if p.how == p.seed.plain().how {
 		p.how = how
 	} else {
-		p.how += " and " + how
+		p.how, p.varied = p.how+" and "+how, true
 	}
 	return p
 }
@@ -188,7 +190,9 @@ func (p probe) variations(users []string, suspects []probe) []probe {
 	if len(p.changed) == 0 {
 		return probes
 	}
-	probes = append(probes, p.seed.plain().settingEach(p.changed[0], extremes)...)
+	if p.changed[0].key != nil {
+		probes = append(probes, p.seed.plain().settingEach(p.changed[0], extremes)...)
+	}
 	for _, other := range suspects {
 		if other.seed == p.seed && len(other.changed) > 0 && !other.changed[0].overlaps(p.changed[0]) {
 			return append(probes, p.setting(other.changed[0], other.changed[0].value))

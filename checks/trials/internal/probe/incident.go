@@ -80,7 +80,7 @@ func (api *API) Inspect(step plan.Step, reply plan.Reply) (_ Incident, found boo
 }
 
 // routeWord matches a path segment that names a route and not a record.
-var routeWord = regexp.MustCompile(`^([a-z][A-Za-z_.-]*|v\d+|)$`)
+var routeWord = regexp.MustCompile(`^([A-Z]?[a-z][A-Za-z_.-]*\d?|v[\d.]+|)$`)
 
 // Endpoint is the method and route of a request, such as "GET /tasks/{id}".
 func (api *API) Endpoint(step plan.Step, reply plan.Reply) string {

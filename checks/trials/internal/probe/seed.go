@@ -16,7 +16,7 @@ import (
 
 const readsPerSeed = 2
 
-// Seed is a good request for probes to vary.
+// Seed is a request for probes to vary.
 type Seed struct {
 	// setup makes what target needs.
 	setup  []plan.Step
@@ -29,6 +29,8 @@ type Seed struct {
 	// shape is the same for seeds that would give the same probes.
 	shape    string
 	withheld bool
+	// refused marks a request that the app did not accept as the plan sent it.
+	refused bool
 }
 
 // SeedsFrom finds the requests worth varying in a withheld plan that was run.
@@ -36,18 +38,22 @@ func (api *API) SeedsFrom(p plan.Plan, outcome plan.Outcome) []Seed {
 	var seeds []Seed
 	for i, got := range outcome.Steps {
 		reply := got.Replies[0]
-		// A refused request is the point of its plan, and says nothing of the API's shape.
-		if !reply.Succeeded() && reply.Status < http.StatusInternalServerError {
-			continue
-		}
 		seed := Seed{
-			target: bare(p.Steps[i]), standIns: outcome.Values, withheld: true,
+			target: bare(p.Steps[i]), standIns: outcome.Values, withheld: true, refused: !reply.Succeeded(),
 			op: api.find(p.Steps[i].Request.Method, reply.Path), shape: api.Endpoint(p.Steps[i], reply),
 		}
 		for _, s := range slotsOf(seed.target.Request) {
 			seed.shape += " " + s.String()
 		}
 		seed.setup = setupFor(seed.target, p.Steps[:i], outcome.Steps)
+		switch reply.Status {
+		case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed:
+			// Probes would be turned away too, unless sent by whoever made the record.
+			if len(seed.setup) == 0 || seed.setup[len(seed.setup)-1].User == seed.target.User {
+				continue
+			}
+			seed.target.User = seed.setup[len(seed.setup)-1].User
+		}
 		for j := i + 1; j < len(outcome.Steps); j++ {
 			if outcome.Steps[j].Replies[0].Succeeded() {
 				seed.addRead(bare(p.Steps[j]))

@@ -40,6 +40,8 @@ type Stage struct {
 	// Sent counts probes. Skipped ones were over the limit, or could not be set
 	// up, or were rate-limited.
 	Sent, Skipped int
+	// Accepted counts the probes that got a 2xx status.
+	Accepted int
 	// Endpoints lists those that were asked, with repeats.
 	Endpoints []string
 	Findings  []*Finding
@@ -75,8 +77,11 @@ func NewSession(config Config, seeds []Seed) *Session {
 		random: rand.New(rand.NewPCG(config.Seed, 0)), found: map[string]*Finding{},
 	}
 	for _, seed := range seeds {
-		if !slices.ContainsFunc(s.seeds, func(kept *Seed) bool { return kept.shape == seed.shape }) {
+		switch at := slices.IndexFunc(s.seeds, func(kept *Seed) bool { return kept.shape == seed.shape }); {
+		case at < 0:
 			s.seeds = append(s.seeds, &seed)
+		case s.seeds[at].refused && !seed.refused:
+			s.seeds[at] = &seed
 		}
 	}
 	return s
@@ -86,6 +91,11 @@ func NewSession(config Config, seeds []Seed) *Session {
 // not blamed on a later probe's values.
 func (s *Session) Plain(ctx context.Context) Stage {
 	s.stage = Stage{}
+	for _, user := range s.users {
+		if _, err := s.App.UserHeaders(user); err != nil {
+			return Stage{Err: err}
+		}
+	}
 	for _, seed := range s.seeds {
 		if s.stage.Err == nil && !s.try(ctx, seed.plain()) && len(seed.setup) > 0 {
 			seed.setup = nil
@@ -183,9 +193,6 @@ func (s *Session) try(ctx context.Context, p probe) (reached bool) {
 	case errors.Is(err, plan.ErrTimeout):
 		s.stage.Err = fmt.Errorf("%s: %w", s.endpoint(tried, len(steps)-1), plan.ErrTimeout)
 		return false
-	case len(steps) == 0 && err != nil && p.target.User != p.seed.target.User:
-		s.stage.Err = err // The other user's headers are not set.
-		return false
 	}
 
 	failed := s.inspect(ctx, tried)
@@ -196,7 +203,11 @@ func (s *Session) try(ctx context.Context, p probe) (reached bool) {
 	s.last = &tried
 	s.stage.Sent++
 	s.stage.Endpoints = append(s.stage.Endpoints, s.endpoint(tried, target))
-	if failed || p.malformed && steps[target].Replies[0].Succeeded() {
+	accepted := steps[target].Replies[0].Succeeded()
+	if accepted {
+		s.stage.Accepted++
+	}
+	if failed || p.malformed && accepted {
 		s.suspects = append(s.suspects, p)
 	}
 	return true
@@ -238,7 +249,7 @@ func (s *Session) report(ctx context.Context, tried attempt, step int, incident 
 	endpoint, target := s.endpoint(tried, step), len(tried.seed.setup)
 	key := endpoint + " " + string(incident.Kind)
 	if known := s.found[key]; known != nil {
-		if step == target && known.How != tried.seed.plain().how && !slices.Contains(known.Also, tried.how) && tried.how != known.How {
+		if step == target && !tried.varied && known.How != tried.seed.plain().how && known.How != tried.how && !slices.Contains(known.Also, tried.how) {
 			known.Also = append(known.Also, tried.how)
 		}
 		return
@@ -257,5 +268,8 @@ func (s *Session) report(ctx context.Context, tried attempt, step int, incident 
 	}
 	finding.Curl = s.reproduction(ctx, tried, step, incident.Kind)
 	s.found[key] = finding
+	if incident.Kind == Crash {
+		s.stage.Findings = slices.DeleteFunc(s.stage.Findings, func(f *Finding) bool { return f.Kind == Dropped && f.Endpoint == endpoint })
+	}
 	s.stage.Findings = append(s.stage.Findings, finding)
 }

@@ -45,11 +45,10 @@ func (s *Session) reproduction(ctx context.Context, tried attempt, step int, kin
 			}
 		}
 	}
-	var needed []string
-	if k.seed.withheld {
-		needed = k.conceal(ctx)
+	if !k.seed.withheld {
+		return k.script(nil)
 	}
-	return k.script(needed)
+	return k.script(k.conceal(ctx))
 }
 
 // ownSlots lists the values of a step that came from the seed.
@@ -86,41 +85,27 @@ func worstStatus(got plan.StepOutcome) int {
 }
 
 // conceal swaps each value of a withheld plan for a neutral one. Those that the
-// app insists on become inputs, and it lists what they stand for.
-func (k *shrinker) conceal(ctx context.Context) (needed []string) {
-	type secret struct {
-		step int
-		slot
-	}
-	var kept []secret
+// app insists on become inputs, and it says which slot each stands for.
+func (k *shrinker) conceal(ctx context.Context) map[string]slot {
+	concealed := map[string]slot{}
+	inputs := map[string]plan.Value{}
+	maps.Copy(inputs, k.plan.Inputs)
+	k.plan.Inputs, k.outcome.Values = inputs, maps.Clone(k.outcome.Values)
 	for i := range k.plan.Steps {
 		for _, found := range k.ownSlots(i) {
 			// Twice, since a value that must be unique works once.
-			if isWithheld(found.value) && !slices.ContainsFunc(k.neutralValues(i, found), func(value plan.Value) bool {
+			if !isWithheld(found.value) || slices.ContainsFunc(k.neutralValues(i, found), func(value plan.Value) bool {
 				return value == found.value || k.replace(ctx, i, found, value, 2)
 			}) {
-				kept = append(kept, secret{i, found})
+				continue
 			}
+			name := fmt.Sprintf("_withheld%03d", len(concealed))
+			concealed[name], inputs[name] = found, plan.Fill(found.value, k.outcome.Values)
+			k.outcome.Values[name] = inputs[name]
+			k.plan.Steps[i].Request = found.with(k.plan.Steps[i].Request, "{"+name+"}")
 		}
 	}
-	// Inputs get new names, since the plan chose the old ones.
-	inputs := k.plan.Inputs
-	k.plan.Inputs, k.outcome.Values = map[string]plan.Value{}, maps.Clone(k.outcome.Values)
-	for i := range k.plan.Steps {
-		for _, found := range slotsOf(k.plan.Steps[i].Request) {
-			if text, isText := found.value.(string); isText && slices.ContainsFunc(plan.Names(text), func(name string) bool { return inputs[name] != nil }) &&
-				!slices.ContainsFunc(kept, func(other secret) bool { return other.step == i && other.overlaps(found) }) {
-				kept = append(kept, secret{i, found})
-			}
-		}
-	}
-	for n, hidden := range kept {
-		name := fmt.Sprintf("VALUE%d", n+1)
-		k.plan.Inputs[name], k.outcome.Values[name] = nil, k.seed.valueOf(hidden.slot)
-		k.plan.Steps[hidden.step].Request = hidden.with(k.plan.Steps[hidden.step].Request, "{"+name+"}")
-		needed = append(needed, fmt.Sprintf("%s to a good value for %s", name, hidden.slot))
-	}
-	return needed
+	return concealed
 }
 
 func isWithheld(value plan.Value) bool {
@@ -164,14 +149,16 @@ func (k *shrinker) neutralValues(step int, found slot) []plan.Value {
 	return append(values, "a", "{unique}", sameShape)
 }
 
-func (k *shrinker) script(needed []string) string {
+func (k *shrinker) script(concealed map[string]slot) string {
 	var lines []string
-	for _, need := range needed {
-		lines = append(lines, "# The plan's own value is withheld: set "+strings.Join(strings.Fields(need), " ")+".")
-	}
-	if !k.seed.withheld {
-		for _, name := range slices.Sorted(maps.Keys(k.plan.Inputs)) {
-			lines = append(lines, name+"="+plan.Quote(plan.Text(k.plan.Inputs[name])))
+	for _, input := range k.plan.ShellInputs() {
+		switch found, known := concealed[input.Name]; {
+		case !k.seed.withheld:
+			lines = append(lines, input.Variable+"="+plan.Quote(plan.Text(k.plan.Inputs[input.Name])))
+		case known:
+			lines = append(lines, fmt.Sprintf("# The plan's own value is withheld: set %s to a good one for %q.", input.Variable, found))
+		default:
+			lines = append(lines, "# Set "+input.Variable+" to a value that the app has given out, such as a record's id.")
 		}
 	}
 	return strings.Join(append(lines, plan.Curl(k.App, k.Users, k.plan, k.outcome)), "\n")
