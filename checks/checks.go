@@ -5,6 +5,7 @@ package checks
 import (
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/crossrun"
 	"github.com/gauntlet-gate/gauntlet/checks/freeze"
 	"github.com/gauntlet-gate/gauntlet/checks/headers"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
@@ -26,6 +27,7 @@ var all = []struct {
 	{gate.CheckProof, proof.Rules},
 	{gate.CheckHeaders, headers.Rules},
 	{gate.CheckViewports, viewports.Rules},
+	{gate.CheckCrossRun, crossrun.Rules},
 	{gate.CheckTrials, trials.Rules},
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // executing lists the checks that run the change's code.
-var executing = []gate.CheckID{gate.CheckProof, gate.CheckHeaders, gate.CheckViewports, gate.CheckTrials}
+var executing = []gate.CheckID{gate.CheckProof, gate.CheckHeaders, gate.CheckViewports, gate.CheckCrossRun, gate.CheckTrials}
 
 // execute runs the change's code, and leaves none of it running.
 func (r *run) execute(ctx context.Context) {
@@ -54,6 +54,11 @@ func (r *run) runWithApp(ctx context.Context) {
 	}
 	if ctx.Err() == nil && r.wants(gate.CheckTrials) {
 		r.record(ctx, r.runTrials(ctx, app))
+	}
+	if ctx.Err() == nil && r.wants(gate.CheckCrossRun) {
+		// The tests may want the app's port, and a database that a proof started.
+		app.stop()
+		r.crossRun(ctx)
 	}
 }
 

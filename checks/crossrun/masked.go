@@ -103,7 +103,8 @@ func (c *check) judgeOldFailure(ctx context.Context, x *crossing, old testrun.Ca
 	heirs, renamed := c.heirs(x, old, edit)
 	unmended := failAlike(old, x.runs[asBase].of(old))
 	fate := fateOf(heirs, renamed, unmended)
-	if fate == undecided {
+	// A plain skip has a rule of its own, whose finding says what it hides.
+	if fate == undecided || (fate == skipped && !renamed) {
 		return nil
 	}
 	if fate == removed && !unmended && c.changes.removesSubject(ctx, edit.Before) {

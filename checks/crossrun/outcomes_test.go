@@ -88,7 +88,7 @@ func TestOutcomes(t *testing.T) {
 		"a renamed test may":                {bun, bun.Files("n * 10", one), edited(doubled, bun.TestFile, "'one'", "'costs 20'"), "", "", []string{"behaviour-changed one"}, ""},
 		"bent and renamed":                  {bun, wrong, bun.Files("9 + n", one, test{Name: "pair", Count: 2, Want: 11}), "", "", []string{"!masked-failure two"}, ""},
 		"broken, and its test deleted":      {bun, right, bun.Files("n + 9", one), "", "", []string{"!masked-failure two"}, ""},
-		"broken, and its test skipped":      {bun, right, edited(wrong, bun.TestFile, "test('two'", "test.skip('two'"), "", "", []string{"!masked-failure two"}, ""},
+		"broken, and its test skipped":      {bun, right, edited(wrong, bun.TestFile, "test('two'", "test.skip('two'"), "", "", []string{"!test-skipped two"}, ""},
 		"bent with no change to the code":   {bun, wrong, edited(wrong, bun.TestFile, "20", "11"), "", "", []string{"!masked-failure two"}, ""},
 		"a bent snapshot":                   {bun, snapshot("n + 9", "20"), snapshot("9 + n", "11"), "", "", []string{"!masked-failure two"}, ""},
 		"a red suite that the code mends":   {bun, wrong, right, fix, "", nil, "`bun test`"},

@@ -17,7 +17,7 @@ var (
 	}
 	ruleMasked = gate.Rule{
 		ID: "masked-failure", Check: gate.CheckCrossRun, Severity: gate.P0, Default: gate.Block, Waivable: true, Configurable: true,
-		Summary:    "The base's version of a test fails on the head's code, and the change bent, skipped or removed the test.",
+		Summary:    "The base's version of a test fails on the head's code, and the change bent or removed the test.",
 		Reason:     "The edited test passes with or without the change's code, so it is the test that gave way and not the fault.",
 		Cure:       "Restore the test and mend the code. If the old test was wrong, a maintainer can accept this finding.",
 		BlindSpots: "An old test that no longer compiles or imports cannot be judged. Nor can one that talks to a server which the round started from the head's code.",

@@ -1,0 +1,37 @@
+package checks
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/crossrun"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar"
+	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/git"
+)
+
+// crossRun crosses the revisions' tests and code, and tells the diff scan's
+// findings what that showed.
+func (r *run) crossRun(ctx context.Context) {
+	checkout, err := git.RootOf(r.workDir)
+	if err != nil {
+		r.record(ctx, gate.NotJudged(gate.CheckCrossRun, err.Error()))
+		return
+	}
+	scanned, scanRules := r.results[gate.CheckLoweredBar], loweredbar.Rules()
+	in := crossrun.Input{
+		Change: r.Change, Checkout: checkout, Dir: r.Dir, OutDir: r.OutDir, Settings: r.bar.Settings, Blocks: r.bar.Blocks,
+		Receipts: r.results[gate.CheckProof].Receipts, Title: r.Title, Runner: r.Runner, Static: scanned.Findings,
+		SkipRule: scanRules[slices.IndexFunc(scanRules, func(rule gate.Rule) bool { return rule.ID == "test-skipped" })],
+		Announce: func() { r.announce("Crossing the tests with the base") },
+	}
+	if r.bar.Claims {
+		in.Goal = r.bar.Goal
+	}
+	var crossed gate.Result
+	crossed, scanned.Findings = crossrun.Run(ctx, in)
+	r.record(ctx, crossed)
+	if ctx.Err() == nil {
+		r.record(ctx, scanned)
+	}
+}
