@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	sitter "github.com/tree-sitter/go-tree-sitter"
-
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/syntax"
 )
 
@@ -24,22 +23,61 @@ type Source struct {
 	Flaws []*Node
 
 	language syntax.Language
+	slab     []*Node
 }
 
 // Parse reads a file. A syntax error is no error here: see Source.Check.
 func Parse(language syntax.Language, content []byte) (*Source, error) {
-	source := &Source{language: language}
-	// A reader has no context, and syntax.Parse has a time limit of its own.
-	err := syntax.Parse(context.Background(), language, content, func(root *syntax.Node) error {
-		c := copier{
-			source: source, cursor: root.Walk(), grammar: root.Language(), flawed: root.HasError(),
-			text: string(content), line: 1, kinds: map[uint16]kind{}, fields: map[uint16]string{},
+	// A reader has no context, and the parser has a time limit of its own.
+	count, at, err := syntax.Flatten(context.Background(), language, content)
+	if err != nil {
+		return nil, err
+	}
+	nodes, text := make([]Node, count), string(content)
+	source := &Source{Root: &nodes[0], language: language}
+	// path holds the node that is open at each depth, or nil inside a comment.
+	var path []*Node
+	for i := range nodes {
+		flat, n := at(i), &nodes[i]
+		if flat.Depth > maxDepth {
+			return nil, errTooDeep
 		}
-		defer c.cursor.Close()
-		source.Root = c.copy(nil, 0)
-		return c.err
-	})
-	return source, err
+		path = append(path[:flat.Depth], nil)
+		if i > 0 {
+			if n.parent = path[flat.Depth-1]; n.parent == nil || isComment(flat.Kind) {
+				continue
+			}
+			n.parent.adopt(n, flat.Named, source)
+		}
+		n.Span = tree.Span{Line: flat.Line, Start: flat.Start, End: flat.End}
+		n.kind, n.field, n.text = flat.Kind, flat.Field, text[flat.Start:flat.End]
+		if flat.Flawed {
+			source.Flaws = append(source.Flaws, n)
+		}
+		if flat.Named {
+			path[flat.Depth] = n
+		}
+	}
+	return source, nil
+}
+
+func isComment(kind string) bool {
+	return strings.HasSuffix(kind, "comment") || kind == "line_continuation"
+}
+
+func (n *Node) adopt(child *Node, named bool, source *Source) {
+	list := &n.tokens
+	if named {
+		list = &n.kids
+	}
+	// Most nodes have one or two children of a sort, so their lists are cut from a slab.
+	if *list == nil {
+		if len(source.slab) == 0 {
+			source.slab = make([]*Node, 1024)
+		}
+		*list, source.slab = source.slab[:0:2], source.slab[2:]
+	}
+	*list = append(*list, child)
 }
 
 // Check returns an error for the first flaw whose text holds one of the words
@@ -56,99 +94,4 @@ func (s *Source) Check(words ...string) error {
 		}
 	}
 	return nil
-}
-
-type kind struct {
-	name           string
-	named, comment bool
-}
-
-// copier asks C for the name of each kind and field only once.
-type copier struct {
-	source  *Source
-	cursor  *sitter.TreeCursor
-	grammar *sitter.Language
-	flawed  bool
-	kinds   map[uint16]kind
-	fields  map[uint16]string
-	slab    []Node
-	err     error
-
-	text string
-	// line is the number of the line that holds the byte at offset.
-	offset, line int32
-}
-
-func (c *copier) copy(parent *Node, depth int) *Node {
-	at := c.cursor.Node()
-	kind := c.kindOf(at)
-	if kind.comment {
-		return nil
-	}
-	n := c.allocate()
-	n.kind, n.field, n.parent = kind.name, c.fieldName(), parent
-	n.Start, n.End = c.clamp(at.StartByte()), c.clamp(at.EndByte())
-	n.Line, n.text = c.lineAt(n.Start), c.text[n.Start:n.End]
-	if c.flawed && (kind.name == "ERROR" || n.text == "" && at.IsMissing()) {
-		c.source.Flaws = append(c.source.Flaws, n)
-	}
-	switch {
-	case parent != nil && !kind.named:
-		parent.tokens = append(parent.tokens, n)
-		return n
-	case parent != nil:
-		parent.kids = append(parent.kids, n)
-	}
-	if depth > maxDepth {
-		c.err = errTooDeep
-	} else if c.cursor.GotoFirstChild() {
-		for more := true; more; more = c.cursor.GotoNextSibling() {
-			c.copy(n, depth+1)
-		}
-		c.cursor.GotoParent()
-	}
-	return n
-}
-
-func (c *copier) allocate() *Node {
-	const slabSize = 256
-	if len(c.slab) == 0 {
-		c.slab = make([]Node, slabSize)
-	}
-	n := &c.slab[0]
-	c.slab = c.slab[1:]
-	return n
-}
-
-func (c *copier) clamp(offset uint) int32 { return int32(min(int(offset), len(c.text))) }
-
-func (c *copier) lineAt(offset int32) int32 {
-	if offset >= c.offset {
-		c.line += int32(strings.Count(c.text[c.offset:offset], "\n"))
-	} else {
-		c.line -= int32(strings.Count(c.text[offset:c.offset], "\n"))
-	}
-	c.offset = offset
-	return c.line
-}
-
-func (c *copier) kindOf(n *syntax.Node) kind {
-	id := n.KindId()
-	known, found := c.kinds[id]
-	if !found {
-		name := n.Kind()
-		known = kind{name, n.IsNamed(), strings.HasSuffix(name, "comment") || name == "line_continuation"}
-		c.kinds[id] = known
-	}
-	return known
-}
-
-func (c *copier) fieldName() string {
-	id := c.cursor.FieldId()
-	name, found := c.fields[id]
-	if !found && id != 0 {
-		name = c.grammar.FieldNameForId(id)
-		c.fields[id] = name
-	}
-	return name
 }
