@@ -1,9 +1,13 @@
 package action_test
 
 import (
+	"crypto/ed25519"
+	"crypto/x509"
 	"encoding/base64"
+	"encoding/pem"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -33,6 +37,29 @@ func TestTheChangesCodeGetsNoCredentials(t *testing.T) {
 	if restored := strings.Count(s.workspace.Git("config", "--list"), persisted); restored != 2 {
 		t.Errorf("later steps find %d of the checkout's 2 credentials", restored)
 	}
+}
+
+func TestTheSigningKeySignsThePacketAndReachesNoCommand(t *testing.T) {
+	_, private, err := ed25519.GenerateKey(nil)
+	must(t, err)
+	encoded, err := x509.MarshalPKCS8PrivateKey(private)
+	must(t, err)
+	key := string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}))
+
+	h := newHub(t, files{".gitignore": "seen.txt\n", contractFile: contractWith("", "env > seen.txt && grep -q open shop.txt")})
+	j := h.open(1).push(files{"news.txt": ""})
+	j.env["INPUT_SIGNING_KEY"] = key
+	s := j.run(0)
+	wantNoText(t, "what the proof saw", read(t, s.file("seen.txt")), base64.StdEncoding.EncodeToString(encoded))
+
+	verify := exec.CommandContext(t.Context(), binary, "verify", "-C", s.workspace.Dir)
+	verify.Env = append(os.Environ(), "GAUNTLET_SIGNING_KEY="+key)
+	if out, err := verify.CombinedOutput(); err != nil {
+		t.Errorf("gauntlet verify: %v\n%s", err, out)
+	}
+
+	j.env["INPUT_SIGNING_KEY"] = "not a key"
+	wantText(t, "the log", j.run(2).log, "signing-key")
 }
 
 func TestWhatTheChangePrintsIsNoWorkflowCommand(t *testing.T) {
