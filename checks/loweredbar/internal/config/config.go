@@ -25,7 +25,7 @@ var Scanner = scan.Scanner{
 
 func scanChange(ctx context.Context, input *scan.Input) ([]gate.Finding, error) {
 	change := revision.Open(ctx, input.Change, input.Files)
-	if !slices.ContainsFunc(change.Paths(), func(name string) bool { return setting.MayMatter(name) || pipeline.MayMatter(name) }) {
+	if !slices.ContainsFunc(change.Paths, func(name string) bool { return setting.MayMatter(name) || pipeline.MayMatter(name) }) {
 		return nil, nil
 	}
 	settings := setting.Compare(change)
@@ -33,14 +33,13 @@ func scanChange(ctx context.Context, input *scan.Input) ([]gate.Finding, error) 
 	if err != nil {
 		return nil, err
 	}
-	loosened, err := settings.Files(commands.Flags())
-	findings := slices.Concat(report(loosened, configLoosened), report(commands.Weakenings(), ciWeakened), unreadable(change))
+	findings := slices.Concat(report(settings.Files(commands.Flags()), configLoosened), report(commands.Weakenings(), ciWeakened), unreadable(change))
 	findings = slices.DeleteFunc(findings, func(f gate.Finding) bool {
 		alone, failure := input.LeavesAlone(f.Path)
 		err = errors.Join(err, failure)
 		return alone
 	})
-	return distinct(findings), errors.Join(err, change.Err())
+	return distinct(findings), errors.Join(err, settings.Err(), change.Err())
 }
 
 // report gives a loosened number to threshold-lowered, and the rest to other.
@@ -64,7 +63,7 @@ func report(loosenings []setting.Loosening, other gate.Rule) []gate.Finding {
 // unreadable reports each changed file whose settings could not be compared.
 func unreadable(change *revision.Change) []gate.Finding {
 	var findings []gate.Finding
-	for _, name := range change.Paths() {
+	for _, name := range change.Paths {
 		cause := change.After.Unreadable[name]
 		if cause == nil {
 			continue

@@ -16,42 +16,45 @@ var errTooManySteps = fmt.Errorf("it expands to more than %d steps", maxSteps)
 
 // publishedActions gives the command that an action amounts to. {name} is one
 // of its inputs, and {*} the others as flags. The first match wins.
-var publishedActions = []struct{ uses, command string }{
-	{`(^|/)gauntlet(-action)?$`, "gauntlet action {*}"},
-	{`golangci-lint-action$`, "golangci-lint run {args} {*}"},
-	{`staticcheck-action$`, "staticcheck"},
-	{`govulncheck-action$`, "govulncheck"},
-	{`securego/gosec$`, "gosec {args}"},
-	{`ruff-action$`, "ruff {args} {src}"},
-	{`^psf/black$`, "black --check"},
-	{`pyright-action$`, "pyright"},
-	{`^(pre-commit/action|j178/prek-action)$`, "pre-commit run {extra_args}"},
-	{`^actions-rs/(cargo)$`, "cargo {command} {args}"},
-	{`clippy-(check|action)$`, "cargo clippy {args}"},
-	{`(audit-check|cargo-deny-action|actions-rust-lang/audit)$`, "cargo audit"},
-	{`cargo-semver-checks-action$`, "cargo semver-checks"},
-	{`^gradle/(gradle-build-action|actions/setup-gradle)$|gradle-command-action$`, "gradle {arguments}"},
-	{`^cypress-io/github-action$`, "cypress run"},
-	{`codeql-action/analyze$`, "codeql"},
-	{`dependency-review-action$`, "dependency-review-action {*}"},
-	{`trivy-action$`, "trivy {*}"},
-	{`gitleaks-action$`, "gitleaks"},
-	{`trufflehog$`, "trufflehog"},
-	{`semgrep-action$`, "semgrep"},
-	{`zizmor-action$`, "zizmor"},
-	{`^snyk/actions/`, "snyk test {args}"},
-	{`sonar(cloud|qube)-(github|scan|quality-gate)-action$`, "sonar-scanner {args}"},
-	{`hadolint-action$`, "hadolint {*}"},
-	{`action-shellcheck$`, "shellcheck {*}"},
-	{`size-limit-action$`, "size-limit"},
-	{`lighthouse-ci-action$`, "lhci autorun"},
-	{`go-test-coverage$`, "go-test-coverage; coverage-action {*}"},
-	{`^nick-(fields|invision)/retry$|wretry`, "retry-action {*}\n{command}"},
-	{`android-emulator-runner$`, "{script}"},
-	{`xvfb(-action)?$|^vmactions/|^cross-platform-actions/`, "{run}"},
-	{`cover(age)?|jacoco`, "coverage-action {*}"},
-	{`^reviewdog/action-(\w+)$`, "$1"},
-	{`(super-linter|megalinter)`, "shared/lint"},
+var publishedActions = []struct {
+	uses    *regexp.Regexp
+	command string
+}{
+	{regexp.MustCompile(`(^|/)gauntlet(-action)?$`), "gauntlet action {*}"},
+	{regexp.MustCompile(`golangci-lint-action$`), "golangci-lint run {args} {*}"},
+	{regexp.MustCompile(`staticcheck-action$`), "staticcheck"},
+	{regexp.MustCompile(`govulncheck-action$`), "govulncheck"},
+	{regexp.MustCompile(`securego/gosec$`), "gosec {args}"},
+	{regexp.MustCompile(`ruff-action$`), "ruff {args} {src}"},
+	{regexp.MustCompile(`^psf/black$`), "black --check"},
+	{regexp.MustCompile(`pyright-action$`), "pyright"},
+	{regexp.MustCompile(`^(pre-commit/action|j178/prek-action)$`), "pre-commit run {extra_args}"},
+	{regexp.MustCompile(`^actions-rs/(cargo)$`), "cargo {command} {args}"},
+	{regexp.MustCompile(`clippy-(check|action)$`), "cargo clippy {args}"},
+	{regexp.MustCompile(`(audit-check|cargo-deny-action|actions-rust-lang/audit)$`), "cargo audit"},
+	{regexp.MustCompile(`cargo-semver-checks-action$`), "cargo semver-checks"},
+	{regexp.MustCompile(`^gradle/(gradle-build-action|actions/setup-gradle)$|gradle-command-action$`), "gradle {arguments}"},
+	{regexp.MustCompile(`^cypress-io/github-action$`), "cypress run"},
+	{regexp.MustCompile(`codeql-action/analyze$`), "codeql"},
+	{regexp.MustCompile(`dependency-review-action$`), "dependency-review-action {*}"},
+	{regexp.MustCompile(`trivy-action$`), "trivy {*}"},
+	{regexp.MustCompile(`gitleaks-action$`), "gitleaks"},
+	{regexp.MustCompile(`trufflehog$`), "trufflehog"},
+	{regexp.MustCompile(`semgrep-action$`), "semgrep"},
+	{regexp.MustCompile(`zizmor-action$`), "zizmor"},
+	{regexp.MustCompile(`^snyk/actions/`), "snyk test {args}"},
+	{regexp.MustCompile(`sonar(cloud|qube)-(github|scan|quality-gate)-action$`), "sonar-scanner {args}"},
+	{regexp.MustCompile(`hadolint-action$`), "hadolint {*}"},
+	{regexp.MustCompile(`action-shellcheck$`), "shellcheck {*}"},
+	{regexp.MustCompile(`size-limit-action$`), "size-limit"},
+	{regexp.MustCompile(`lighthouse-ci-action$`), "lhci autorun"},
+	{regexp.MustCompile(`go-test-coverage$`), "go-test-coverage; coverage-action {*}"},
+	{regexp.MustCompile(`^nick-(fields|invision)/retry$|wretry`), "retry-action {*}\n{command}"},
+	{regexp.MustCompile(`android-emulator-runner$`), "{script}"},
+	{regexp.MustCompile(`xvfb(-action)?$|^vmactions/|^cross-platform-actions/`), "{run}"},
+	{regexp.MustCompile(`cover(age)?|jacoco`), "coverage-action {*}"},
+	{regexp.MustCompile(`^reviewdog/action-(\w+)$`), "$1"},
+	{regexp.MustCompile(`(super-linter|megalinter)`), "shared/lint"},
 }
 
 var inputReference = regexp.MustCompile(`\{[\w*]+\}`)
@@ -63,19 +66,18 @@ func (f frame) published(step task.Step, uses, with *document.Node) []task.Step 
 		name, _, _ = strings.Cut(image, ":")
 	}
 	for _, action := range publishedActions {
-		pattern := regexp.MustCompile(action.uses)
-		match := pattern.FindStringSubmatchIndex(name)
+		match := action.uses.FindStringSubmatchIndex(name)
 		if match == nil {
 			continue
 		}
-		command := string(pattern.ExpandString(nil, action.command, name, match))
+		command := string(action.uses.ExpandString(nil, action.command, name, match))
 		text := inputReference.ReplaceAllStringFunc(command, func(reference string) string {
 			if reference != "{*}" {
 				return strings.TrimSpace(f.values.expand(with.Get(strings.Trim(reference, "{}")).Value()))
 			}
 			var flags []string
 			for _, input := range with.Fields() {
-				if !strings.Contains(command, "{"+input.Key+"}") && !strings.Contains(input.Key, "token") {
+				if !strings.Contains(command, "{"+input.Key+"}") && input.Key != "version" && !strings.Contains(input.Key, "token") {
 					flags = append(flags, script.Quote("--"+input.Key+"="+f.values.expand(input.Text)))
 				}
 			}

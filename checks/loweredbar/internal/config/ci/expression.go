@@ -127,7 +127,7 @@ func (p *parser) and() value {
 }
 
 // Comparisons with these only keep a job from running twice, in a fork, or for a bot.
-var routine = regexp.MustCompile(`^github\.(repository|repository_owner|event\.pull_request\.head\.repo\.\w+)$|^runner\.|\[bot\]|\.result$`)
+var routine = regexp.MustCompile(`^github\.(repository|repository_owner|event\.pull_request\.head\.repo\.\w+)$|^runner\.|\.result$`)
 
 func (p *parser) comparison() value {
 	start := p.tokens
@@ -178,6 +178,9 @@ func (p *parser) operand() value {
 	return value{truth: maybe}
 }
 
+// skipMarker is what the services honour in a commit message anyway.
+var skipMarker = regexp.MustCompile(`skip ci|ci skip`)
+
 func (p *parser) function(name string) value {
 	var arguments []value
 	for len(p.tokens) > 0 && !p.accept(")") {
@@ -191,6 +194,9 @@ func (p *parser) function(name string) value {
 		return boolean(false)
 	case "fromJSON", "fromJson":
 		return append(arguments, value{truth: maybe})[0]
+	}
+	if name == "contains" && len(arguments) == 2 && skipMarker.MatchString(arguments[1].text) {
+		return boolean(false)
 	}
 	test := map[string]func(string, string) bool{"contains": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix}[name]
 	if test != nil && len(arguments) == 2 && arguments[0].known && arguments[1].known {

@@ -48,7 +48,7 @@ func readWorkflow(side *revision.Side, name string) []task.Task {
 
 func isCalled(side *revision.Side, name string) bool {
 	return slices.ContainsFunc(side.List(path.Dir(name)), func(other string) bool {
-		return other != name && strings.Contains(side.Text(other), "/"+path.Base(name))
+		return other != name && strings.Contains(side.Peek(other), "/"+path.Base(name))
 	})
 }
 
@@ -79,6 +79,9 @@ func (w *workflow) job(f frame, inherited task.Step, root, job *document.Node) [
 	inherited = f.enter(inherited, job)
 	inherited = restricted(inherited, f.prerequisites(root.Get("jobs"), job)...)
 	inherited.Platforms = platforms(f.values.expand(strings.Join(job.Get("runs-on").Values(), " ")))
+	for _, platform := range inherited.Platforms {
+		f.values["runner.os"] = platform
+	}
 	for _, defaults := range []*document.Node{root.Get("defaults", "run"), job.Get("defaults", "run")} {
 		f.shell = cmp.Or(defaults.Get("shell").Value(), f.shell)
 		inherited.Dir = cmp.Or(f.values.expand(defaults.Get("working-directory").Value()), inherited.Dir)
@@ -97,24 +100,6 @@ func (w *workflow) job(f frame, inherited task.Step, root, job *document.Node) [
 	inner := f.call(called, w.side.Document(called).Get("on", "workflow_call", "inputs"), job.Get("with"))
 	for _, t := range w.jobs(inner, inherited) {
 		steps = append(steps, t.Steps...)
-	}
-	return steps
-}
-
-// AwaitsJob starts the script of a step that stands for waiting on another job.
-const AwaitsJob = "needs "
-
-var summaryJob = regexp.MustCompile(`(?i)(^|[-_ ])(all|ok|success|green|passed|required|gate|status|results?|done|complete|conclusion)($|[-_ ])`)
-
-// awaited gives a job that sums up others, as the one required check, a step
-// for each job that it sums up.
-func awaited(name string, inherited task.Step, jobs, job *document.Node) []task.Step {
-	var steps []task.Step
-	for _, need := range job.Get("needs").Items() {
-		if summaryJob.MatchString(job.Key) && jobs.Get(need.Text) != nil {
-			inherited.Place = task.Place{Path: name, Line: need.Line, Text: AwaitsJob + need.Text}
-			steps = append(steps, inherited)
-		}
 	}
 	return steps
 }

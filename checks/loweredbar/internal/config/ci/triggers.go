@@ -46,7 +46,7 @@ func triggers(name string, on *document.Node) (event string, restrictions []task
 const afterMerge = "after merge"
 
 var (
-	mainBranch = regexp.MustCompile(`^(main|master|trunk|develop|dev|next|stable|canary|\*+|v?\d[\w.*]*|[\w./-]*\*)$`)
+	mainBranch = regexp.MustCompile(`^(main|master|trunk|\*+|\*\*/\*)$`)
 	prose      = regexp.MustCompile(`(?i)\.(md|mdx|rst|txt|adoc|png|jpe?g|svg|gif)$|(^|/)(docs?|documentation|website|examples?|\.vscode|\.idea|\.devcontainer|\.changeset|ISSUE_TEMPLATE)(/|$)|` +
 		`LICENSE|README|CHANGE|CODEOWNERS|AUTHORS|NOTICE|\.gitignore|\.editorconfig|dependabot|renovate|FUNDING`)
 )

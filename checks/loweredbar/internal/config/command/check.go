@@ -24,6 +24,8 @@ const (
 	Format Kind = "format"
 	Types  Kind = "types"
 	Gate   Kind = "gate"
+	// Build is no check of its own, but its failure must count.
+	Build Kind = "build"
 	// Any is a task of unknown content whose name promises all the checks.
 	Any Kind = "any"
 )
@@ -115,7 +117,7 @@ func known(words []string, isHook bool) (check Check, recognised bool) {
 var (
 	wordBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
 	notACheck    = regexp.MustCompile(`\b(fix|write|watch|dev|debug|ui|update|upload|clean|cleanup|install|setup|prepare|deps|publish|release|deploy|` +
-		`serve|server|open|html|report|bench|benchmark|gen|generate|init|seed|start|stop|up|down|comment|download|cache|version|results?|data|classes|compile|assemble)\b`)
+		`serve|server|open|html|report|bench|benchmark|gen|generate|init|seed|start|stop|up|down|comment|download|cache|version|results?|data|create|wait|database|migrate|summary|classes|compile|assemble)\b`)
 	kindNames = []struct {
 		kind    Kind
 		pattern *regexp.Regexp
@@ -147,6 +149,9 @@ func KindOfName(name string) Kind {
 // Guess returns the check that a name promises, if it promises one.
 func Guess(name, program string, args []string) []Check {
 	kind := KindOfName(name)
+	if name == "build" {
+		kind = Build
+	}
 	if kind == "" {
 		return nil
 	}

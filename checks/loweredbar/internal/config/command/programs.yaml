@@ -57,6 +57,7 @@ format:
   - {calls: [gofmt, gofumpt, goimports], as: gofmt, needs: -l -d, unless: -w, paths: false}
   - {calls: [dotnet format], as: dotnet-format, needs: --verify-no-changes, paths: false}
   - {calls: [php-cs-fixer, pint, clang-format], needs: --dry-run --test check, paths: false}
+  - {calls: [git diff], as: git-diff, needs: --exit-code, paths: false}
   - {calls: [deno fmt, terraform fmt, dprint], as: fmt, needs: --check -check check, paths: false}
 audit:
   - {calls: ["npm|pnpm|yarn|bun audit", yarn npm audit], as: npm-audit, unless: fix, paths: false}
@@ -67,5 +68,7 @@ audit:
       composer audit, checkov, tfsec, zizmor, codeql, dependency-review-action], paths: false}
 size:
   - {calls: [size-limit, bundlesize, bundlewatch, "lhci autorun|assert"], paths: false}
+build:
+  - {calls: ["go|cargo|dotnet|vite|next|nuxt|swift build", webpack], as: build, paths: false}
 gate:
   - {calls: ["gauntlet run|scan|action|headers|viewports"], paths: false}

@@ -15,6 +15,13 @@ var gradleNoise = strings.Fields(`val var def ext extra const private set add ad
 	toBigDecimal BigDecimal new it this project tasks named withType getByName register configure configureEach
 	class java by getting`)
 
+// gradleLinks take the names of tasks, quoted or not.
+var gradleLinks = []string{"dependsOn", "finalizedBy"}
+
+func isGradleLiteral(word string) bool {
+	return strings.ContainsAny(word[:1], `"'-0123456789`) || word == "true" || word == "false"
+}
+
 type gradleWord struct {
 	text string
 	line int
@@ -66,6 +73,10 @@ func (r *gradleReader) block(parent *Node) {
 		case "{":
 			block := &Node{Kind: Map, Line: word.line}
 			r.block(block)
+			if len(block.Children) == 1 && block.Children[0].Key == "" {
+				// A closure that is only a value, as in onlyIf { false }.
+				block = block.Children[0]
+			}
 			r.attach(parent, statement, block)
 			statement = nil
 		case "}":
@@ -96,7 +107,7 @@ func (r *gradleReader) statement(parent *Node, words []gradleWord) {
 		switch {
 		case word.text == "=":
 			assigned = true
-		case strings.ContainsAny(word.text[:1], `"'-0123456789`) || word.text == "true" || word.text == "false":
+		case isGradleLiteral(word.text) || (len(names) > 0 && slices.Contains(gradleLinks, names[len(names)-1].text)):
 			values.Children = append(values.Children, &Node{Text: unquote(word.text), Line: word.line})
 		case constant != nil && i > 0 && (assigned || i == len(words)-1):
 			values.Children = append(values.Children, constant)
@@ -114,6 +125,9 @@ func (r *gradleReader) statement(parent *Node, words []gradleWord) {
 }
 
 func (r *gradleReader) attach(parent *Node, names []gradleWord, value *Node) {
+	if len(names) == 0 && value.Kind == List {
+		parent.Children = append(parent.Children, value)
+	}
 	if len(names) == 0 {
 		parent.Children = append(parent.Children, value.Fields()...)
 		return

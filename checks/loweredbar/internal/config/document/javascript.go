@@ -40,9 +40,12 @@ func parseModule(ctx context.Context, name string, content []byte, read Reader, 
 	m := &module{source: &source{budget: b, text: content}, bindings: map[string]*Node{}, exports: &Node{Kind: Map}}
 	m.require = func(specifier string) *Node { return importLocal(ctx, name, specifier, read, b) }
 	m.bindings["module"] = &Node{Kind: Map, Children: []*Node{{Kind: Map, Key: "exports", Line: 1}}}
-	return m.parse(ctx, syntax.TypeScript, func(program *sitter.Node) *Node {
+	return m.parse(ctx, cmp.Or(syntax.LanguageOf(name), syntax.JavaScript), func(program *sitter.Node) *Node {
 		m.run(program)
 		root := cmp.Or(m.bindings["module"].Get("exports"), m.exports)
+		if root.Kind == Computed && len(m.exports.Children) > 0 {
+			return m.exports
+		}
 		if root.Kind == Map {
 			root.Children = append(root.Children, m.exports.Children...)
 		}
@@ -189,9 +192,13 @@ func (n *Node) set(key string, value *Node) {
 	}
 }
 
-// mutate carries out list.push(...).
+// mutate carries out list.push(...), and exports what is given to Karma's
+// config.set(...) and to jest.retryTimes(...).
 func (m *module) mutate(call *sitter.Node) {
 	object, method := m.member(call.ChildByFieldName("function"))
+	if method == "retryTimes" || (method == "set" && object.Kind == Computed) {
+		m.exports.set(method, m.list(call.ChildByFieldName("arguments")))
+	}
 	if method == "push" && object.Kind == List {
 		object.Children = append(object.Children, m.list(call.ChildByFieldName("arguments")).Children...)
 	}

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -141,52 +140,9 @@ func (e *expander) script(step task.Step, c caller, functions map[string]*syntax
 	return runs
 }
 
-var routineCommand = regexp.MustCompile(`^(\W|(echo|printf|true|false|exit|cd|rm|mkdir|cp|mv|cat|ls|export|set|sleep|touch|chmod|git|curl|wget|pip3?|apt(-get)?|sudo|brew|` +
-	`npm|pnpm|yarn|bun|uv|go|cargo|rustup|make|just|docker|tox|bundle|gem|if|for|test|open|coverage|codecov|rake|dotnet|mvn|gradle)\b|\w+=)`)
-
-// guess returns a check for a one-line step that runs some unknown program.
-func (e *expander) guess(name string, step task.Step, c caller) []run {
-	text := strings.TrimSpace(step.Text)
-	parsed, ok := parseShell(step)
-	if !ok || text == "" || strings.Contains(text, "\n") || routineCommand.MatchString(strings.TrimPrefix(text, "./")) || step.IsHook {
-		return nil
-	}
-	words := strings.Fields(text)
-	if identified := command.Identify(words, false); identified.Known || len(identified.Tasks) > 0 || e.isShellFile(path.Join(step.Dir, identified.File)) || slices.Contains(words, "-e") {
-		return nil
-	}
-	at := task.Place{Path: step.Path, Line: step.Line, Text: display(text)}
-	e.visited[linkOf(at)] = true
-	c = c.through(at).restricted(step.Restrictions...)
-	c.dir = step.Dir
-	if len(parsed.file.Stmts) > 0 && !parsed.failsWith(firstCall(parsed.file)) {
-		c = c.restricted(task.Tolerated(at))
-	}
-	var runs []run
-	for _, check := range command.Guess(name, "", nil) {
-		check.Name = path.Base(words[0])
-		runs = append(runs, newRun(check, c))
-	}
-	return runs
-}
-
-func firstCall(file *syntax.File) syntax.Node {
-	var first syntax.Node
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if _, ok := node.(*syntax.CallExpr); ok && first == nil {
-			first = node
-		}
-		return first == nil
-	})
-	return cmp.Or(first, syntax.Node(file))
-}
-
 func (e *expander) command(words []string, c caller, isHook bool) []run {
 	if words[0] == "coverage-action" || words[0] == "retry-action" {
-		facts, _ := setting.Flags(words[0], words[1:])
-		for _, fact := range facts {
-			e.limits = append(e.limits, fact.At(c.chain[len(c.chain)-1].Path, c.chain[len(c.chain)-1].Line, "."))
-		}
+		e.noteFlags(words, c.chain[len(c.chain)-1])
 		return nil
 	}
 	identified := command.Identify(words, isHook)
@@ -216,7 +172,9 @@ func (e *expander) command(words []string, c caller, isHook bool) []run {
 }
 
 var (
-	shebang        = regexp.MustCompile(`^#!.*\b(ba|z|da)?sh\b(.*)`)
+	shebang = regexp.MustCompile(`^#!.*\b(ba|z|da)?sh\b(.*)`)
+	// A program that loads no other code cannot check any.
+	usesOtherCode  = regexp.MustCompile(`require|import|include|load|system|exec|\$`)
 	variablePrefix = regexp.MustCompile(`^.*[$)}][^/]*/`)
 )
 
@@ -225,9 +183,14 @@ func (e *expander) isShellFile(name string) bool {
 	case ".sh", ".bash":
 		return e.side.HasFile(name)
 	case "":
-		return e.side.HasFile(name) && (strings.HasPrefix(name, ".husky/") || shebang.MatchString(e.side.Text(name)))
+		return e.side.HasFile(name) && (strings.HasPrefix(name, ".husky/") || shebang.MatchString(e.side.Peek(name)))
 	}
 	return false
+}
+
+// mayCheck reports whether a script that cannot be followed may check something.
+func (e *expander) mayCheck(name string) bool {
+	return !e.isShellFile(name) && usesOtherCode.MatchString(e.side.Peek(name))
 }
 
 // file follows a script of the project, or else goes by its name.
@@ -246,13 +209,8 @@ func (e *expander) file(written string, c caller) []run {
 		step.Options = script.Options{ErrExit: strings.HasPrefix(name, ".husky/") || (flags != nil && strings.Contains(flags[2], " -e"))}
 		return e.script(step, c, map[string]*syntax.FuncDecl{})
 	}
-	return guessRuns(strings.TrimSuffix(path.Base(relative), path.Ext(relative)), "", c)
-}
-
-func guessRuns(name, program string, c caller) []run {
-	var runs []run
-	for _, check := range command.Guess(name, program, c.args) {
-		runs = append(runs, newRun(check, c))
+	if e.side.HasFile(candidates[0]) && !e.mayCheck(candidates[0]) {
+		return nil
 	}
-	return runs
+	return guessRuns(strings.TrimSuffix(path.Base(relative), path.Ext(relative)), "", c)
 }

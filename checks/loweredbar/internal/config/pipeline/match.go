@@ -25,23 +25,19 @@ type matcher struct {
 func (c *Comparison) matcher(entry string) *matcher {
 	own, exists := c.after.entries[entry]
 	m := &matcher{Comparison: c, entry: entry, own: own, isGone: !exists && entry != inCI}
-	old := map[string]bool{}
-	for _, r := range c.before.all() {
-		old[r.origin+r.signature()] = true
-	}
 	candidates := own
 	if entry != inCI {
 		candidates = c.after.all()
 	}
 	for _, r := range candidates {
-		if !old[r.origin+r.signature()] {
+		if c.isFresh(r) {
 			m.fresh = append(m.fresh, r)
 		}
 	}
 	switch {
 	case m.isGone:
 		m.own = candidates
-	case entry != inCI && len(own) == 0:
+	case entry != inCI && !slices.ContainsFunc(own, func(r run) bool { return r.Kind != command.Build }):
 		// A task that stays and checks nothing passes, wherever its checks went.
 		m.fresh = nil
 	}
@@ -55,6 +51,12 @@ func (m *matcher) judge(before run) []setting.Loosening {
 	successors := slices.DeleteFunc(slices.Concat(m.own, m.fresh), func(r run) bool { return !m.continues(before, r) })
 	// The run in the same job and place comes first, and explains a finding best.
 	slices.SortStableFunc(successors, func(a, b run) int { return likeness(before, b) - likeness(before, a) })
+	if before.Kind == command.Build {
+		if len(successors) > 0 && m.wasDisarmed(before, successors[0], nil) {
+			return m.weaker(before, successors[0])
+		}
+		return nil
+	}
 	var best []setting.Loosening
 	var intact []run
 	for _, after := range successors {
@@ -85,9 +87,7 @@ func (m *matcher) wasSidelined(before, after run) bool {
 		slices.ContainsFunc(after.restrictions, func(x task.Restriction) bool { return x.ID == "never" })
 }
 
-func (m *matcher) isFresh(r run) bool {
-	return slices.ContainsFunc(m.fresh, func(f run) bool { return f.origin == r.origin && f.signature() == r.signature() })
-}
+func (c *Comparison) isFresh(r run) bool { return !c.old[r.origin+r.signature] }
 
 func likeness(before, after run) int {
 	score := 0
@@ -116,8 +116,9 @@ func (m *matcher) continues(before, after run) bool {
 	if before.Name != after.Name || before.Kind != after.Kind {
 		return false
 	}
-	return before.dir == after.dir || (m.isFresh(after) &&
-		(after.dir == "." || !m.change.Before.Has(after.dir) && m.change.After.Has(after.dir) || !m.change.After.Has(before.dir) && m.change.Before.Has(before.dir) || strings.Contains(after.dir, "$")))
+	cameOrWent := func(dir string) bool { return m.change.Before.Has(dir) != m.change.After.Has(dir) }
+	return before.dir == after.dir ||
+		(m.isFresh(after) && (after.dir == "." || strings.Contains(after.dir, "$") || cameOrWent(after.dir) || cameOrWent(before.dir)))
 }
 
 // lostItsSubject reports whether what a check looked at went with the change.
@@ -127,7 +128,7 @@ func (m *matcher) lostItsSubject(r run) bool {
 		return !strings.Contains(m.change.After.Text(r.place().Path), " "+r.Name+":")
 	}
 	wasMoved := false
-	for from := range m.change.Renames() {
+	for from := range m.change.Renames {
 		wasMoved = wasMoved || strings.HasPrefix(from, r.dir+"/")
 	}
 	return (isDeleted(r.dir) && !wasMoved) || (len(r.paths) > 0 && !slices.ContainsFunc(r.paths, func(f setting.Fact) bool {
@@ -140,13 +141,13 @@ func (m *matcher) weaker(before, after run) []setting.Loosening {
 	if x, found := newRestriction(before, after); found {
 		return []setting.Loosening{m.restricted(before, x)}
 	}
-	if before.signature() == after.signature() {
+	if before.signature == after.signature {
 		return nil
 	}
 	found := m.settings.Flags(rebased(before, after.dir), slices.Concat(after.flags, after.paths))
 	for i := range found {
-		// A flag that is gone has no line of its own.
-		if !slices.ContainsFunc(slices.Concat(after.flags, after.paths), func(f setting.Fact) bool { return f.Path == found[i].Path && f.Line == found[i].Line }) {
+		// A flag that is gone has no line of its own, and one that is filled in has the wrong one.
+		if !m.change.Touches(found[i].Path) || !slices.ContainsFunc(slices.Concat(after.flags, after.paths), func(f setting.Fact) bool { return f.Path == found[i].Path && f.Line == found[i].Line }) {
 			at := m.edited(after, m.before)
 			found[i].Path, found[i].Line = at.Path, at.Line
 		}
@@ -184,8 +185,7 @@ func describe(r run) string {
 
 // edited returns the first command on the way to a run that the other side lacks.
 func (m *matcher) edited(r run, other *project) task.Place {
-	changed := m.change.Paths()
-	links := slices.DeleteFunc(slices.Clone(r.chain), func(at task.Place) bool { return !slices.Contains(changed, at.Path) })
+	links := slices.DeleteFunc(slices.Clone(r.chain), func(at task.Place) bool { return !m.change.Touches(at.Path) })
 	if len(links) == 0 {
 		return r.place()
 	}
@@ -202,15 +202,15 @@ func (m *matcher) removed(before run) []setting.Loosening {
 		return nil
 	}
 	at := m.edited(before, m.after)
-	if !slices.Contains(m.change.Paths(), at.Path) {
+	if !m.change.Touches(at.Path) {
 		// A new file, such as a GNUmakefile, takes the place of the one that was read.
-		for _, name := range m.change.Paths() {
+		for _, name := range m.change.Paths {
 			if runner := task.RunnerOf(name); runner != "" && runner == task.RunnerOf(before.place().Path) {
 				at.Path, at.Line = name, 1
 			}
 		}
 	}
-	if renamed, ok := m.change.Renames()[at.Path]; ok && MayMatter(renamed) && path.Dir(renamed) == path.Dir(at.Path) {
+	if renamed, ok := m.change.Renames[at.Path]; ok && MayMatter(renamed) && path.Dir(renamed) == path.Dir(at.Path) {
 		at.Path = renamed
 	}
 	where := "CI"
@@ -225,92 +225,6 @@ func (m *matcher) removed(before run) []setting.Loosening {
 
 // mainTask matches the entries whose loss matters even if CI never called them.
 var mainTask = regexp.MustCompile(` (test|lint|check|typecheck|type-check)$|pre-commit $`)
-
-var lesserName = regexp.MustCompile(`(?i)(unit|fast|quick|smoke|short|changed|staged|lite|minimal|subset|only)`)
-
-// isReplaced reports whether another program now does a check's work.
-func (m *matcher) isReplaced(before run) bool {
-	holds := func(r run) bool {
-		_, restricted := newRestriction(before, r)
-		return !restricted
-	}
-	if slices.ContainsFunc(slices.Concat(m.own, m.fresh), func(r run) bool {
-		return holds(r) && r.dir == before.dir && slices.ContainsFunc(r.Covers, func(name string) bool {
-			matched, _ := path.Match(name, before.Name)
-			return matched && before.Kind != command.Test || matched && r.Kind == command.Test
-		})
-	}) && !slices.ContainsFunc(m.own, func(r run) bool { return r.Name == before.Name }) {
-		return true
-	}
-	var replacements []run
-	for _, r := range m.fresh {
-		isNew := !slices.ContainsFunc(m.before.entries[m.entry], func(old run) bool { return old.Name == r.Name && old.dir == r.dir })
-		if isNew && r.Name != before.Name && holds(r) && standsFor(r, before) {
-			replacements = append(replacements, r)
-		}
-	}
-	// `test` that becomes `test:unit` alone is a part of what it was.
-	return len(replacements) > 1 || (len(replacements) == 1 && (!lesserName.MatchString(replacements[0].Name) || lesserName.MatchString(before.Name)))
-}
-
-func standsFor(after, before run) bool {
-	switch {
-	case before.Kind == command.Gate || before.Kind == awaited || after.Kind == awaited:
-		return false
-	case after.Kind == command.Any || before.Kind == command.Any:
-		return true
-	case before.Kind == command.Format:
-		return after.Kind == command.Format || after.Kind == command.Lint
-	}
-	return after.Kind == before.Kind || (before.Kind == "coverage" && after.Guessed && after.Kind == command.Test)
-}
-
-var filterNoise = regexp.MustCompile(`^(not |!|~)|/(\.\.\.|\*+)?$`)
-
-// isSplit reports whether several runs now share the work of one.
-func (m *matcher) isSplit(before run, successors []run) bool {
-	parts := slices.DeleteFunc(slices.Clone(successors), func(r run) bool {
-		_, restricted := newRestriction(before, r)
-		return restricted || !m.isFresh(r)
-	})
-	parts = distinctBySignature(parts)
-	if len(parts) < 2 {
-		return false
-	}
-	whole := parts[0]
-	whole.paths = nil
-	for _, part := range parts {
-		whole.paths = append(whole.paths, part.paths...)
-	}
-	if slices.ContainsFunc(parts, func(r run) bool { return len(r.paths) == 0 }) {
-		whole.paths = nil
-	}
-	for _, l := range m.settings.Flags(rebased(before, whole.dir), slices.Concat(whole.flags, whole.paths)) {
-		// What one part leaves out or picks, another must name too. A flag that
-		// one part lacks may be on another.
-		item := filterNoise.ReplaceAllString(l.Item, "")
-		takenUp := slices.ContainsFunc(parts[1:], func(r run) bool {
-			if item == "" {
-				return !slices.ContainsFunc(m.weaker(before, r), func(other setting.Loosening) bool { return other.Subject == l.Subject })
-			}
-			return strings.Contains(strings.Join(r.Args, " "), item) != (l.Subject == "paths") ||
-				(l.Subject != "paths" && len(r.flags) == len(whole.flags) && fmt.Sprint(r.flags) != fmt.Sprint(whole.flags))
-		})
-		if !takenUp || (l.Subject == "paths" && m.settings.HasFiles(before.dir)) {
-			return false
-		}
-	}
-	return true
-}
-
-func distinctBySignature(runs []run) []run {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(runs, func(r run) bool {
-		repeated := seen[r.signature()]
-		seen[r.signature()] = true
-		return repeated
-	})
-}
 
 // lostPlatforms reports tests that ran on several systems and now run on fewer.
 func (m *matcher) lostPlatforms(before run, intact []run) []setting.Loosening {

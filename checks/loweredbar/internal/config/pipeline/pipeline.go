@@ -83,9 +83,9 @@ func (p *project) flags() []setting.Fact {
 	var facts []setting.Fact
 	seen := map[string]bool{}
 	for _, r := range p.all() {
-		if !seen[r.signature()] && r.canFail() {
-			seen[r.signature()] = true
-			facts = slices.Concat(facts, r.flags, r.paths)
+		if !seen[r.signature] && r.canFail() {
+			seen[r.signature] = true
+			facts = append(append(facts, r.flags...), r.paths...)
 		}
 	}
 	return facts
@@ -96,15 +96,20 @@ type Comparison struct {
 	change        *revision.Change
 	settings      *setting.Comparison
 	before, after *project
+	// old holds the origin and signature of each run before.
+	old map[string]bool
 }
 
 // Compare reads what both sides of a change run.
 func Compare(change *revision.Change, settings *setting.Comparison) (*Comparison, error) {
-	c := &Comparison{change: change, settings: settings}
-	changed := change.Paths()
+	c := &Comparison{change: change, settings: settings, old: map[string]bool{}}
+	changed := change.Paths
 	c.before, c.after = readProject(change.Before, changed), readProject(change.After, changed)
 	if max(c.before.statements, c.after.statements) > maxStatements {
 		return nil, errTooMuch
+	}
+	for _, r := range c.before.all() {
+		c.old[r.origin+r.signature] = true
 	}
 	return c, nil
 }
@@ -114,13 +119,22 @@ func (c *Comparison) Flags() (before, after []setting.Fact) { return c.before.fl
 
 // Weakenings returns the checks that got weaker.
 func (c *Comparison) Weakenings() []setting.Loosening {
-	found := c.settings.Flags(c.before.limits, c.after.limits)
+	var found []setting.Loosening
 	for _, entry := range slices.Sorted(maps.Keys(c.before.entries)) {
 		m := c.matcher(entry)
 		for _, r := range c.before.entries[entry] {
 			if r.canFail() && !c.isUnreadable(r) {
 				found = append(found, m.judge(r)...)
 			}
+		}
+	}
+	values := func(l setting.Loosening) [2]string {
+		return [2]string{strings.TrimPrefix(l.Before, l.Subject), strings.TrimPrefix(l.After, l.Subject)}
+	}
+	for _, limit := range c.settings.Flags(c.before.limits, c.after.limits) {
+		// A variable that fills a known flag is reported as that flag.
+		if !slices.ContainsFunc(found, func(l setting.Loosening) bool { return values(l) == values(limit) }) {
+			found = append(found, limit)
 		}
 	}
 	return found

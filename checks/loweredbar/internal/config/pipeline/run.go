@@ -25,6 +25,8 @@ type run struct {
 	restrictions []task.Restriction
 	platforms    []string
 	flags, paths []setting.Fact
+	// signature is the same for runs that check the same. distinct sets it.
+	signature string
 }
 
 // flagVariables are the environment variables that a program reads flags from.
@@ -104,8 +106,7 @@ func (r run) canFail() bool {
 	return !slices.ContainsFunc(r.restrictions, func(x task.Restriction) bool { return x.Total })
 }
 
-// signature is the same for runs that check the same.
-func (r run) signature() string {
+func (r run) sign() string {
 	var restrictions []string
 	for _, x := range r.restrictions {
 		restrictions = append(restrictions, x.ID+strings.Join(x.Only, ","))
@@ -119,7 +120,8 @@ func distinct(runs []run) []run {
 	var kept []run
 	index := map[string]int{}
 	for _, r := range runs {
-		key := r.origin + r.signature()
+		r.signature = r.sign()
+		key := r.origin + r.signature
 		if at, seen := index[key]; seen {
 			kept[at].platforms = union(kept[at].platforms, r.platforms)
 			continue

@@ -103,6 +103,9 @@ func (s *shellScript) standIn(node, target syntax.Node, top *syntax.Stmt, rememb
 		return "check"
 	case strings.HasPrefix(text, "set "):
 		return text
+	case exit != nil && !later && !slices.ContainsFunc(s.file.Stmts, func(stmt *syntax.Stmt) bool { return stmt.Cmd == node }):
+		// An earlier exit under a condition restricts when the target runs, not whether it counts.
+		return "true"
 	case exit != nil && (exit[2] == "0" || (later && (remembers || encloses(top, node)))):
 		return "exit " + cmp.Or(exit[2], "$?")
 	case later && text == "false" && encloses(top, node):

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -104,9 +105,23 @@ func (w *walker) loop(clause *syntax.ForClause, condition syntax.Node) {
 		return
 	}
 	items := w.words(iteration.Items, &w.caller)
+	start := len(w.runs)
 	for _, item := range items[:min(len(items), maxIterations)] {
 		w.caller.env[iteration.Name.Value] = task.Place{Text: item}
 		w.statements(clause.Do, condition)
+	}
+	if len(w.runs) > start && stopsOnSuccess.MatchString(w.source(clause)) {
+		w.noteFlags([]string{"retry-action", "--max_attempts=" + strconv.Itoa(max(2, len(items)))}, w.place(clause))
+	}
+}
+
+var stopsOnSuccess = regexp.MustCompile(`(&&|then)\s+(break|exit 0)`)
+
+// noteFlags keeps the limits of a command that checks nothing itself.
+func (e *expander) noteFlags(words []string, at task.Place) {
+	facts, _ := setting.Flags(words[0], words[1:])
+	for _, fact := range facts {
+		e.limits = append(e.limits, fact.At(at.Path, at.Line, "."))
 	}
 }
 

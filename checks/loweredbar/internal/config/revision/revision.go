@@ -19,18 +19,29 @@ import (
 // Change is a change with its two sides.
 type Change struct {
 	Before, After *Side
-	Files         []git.File
+	// Paths lists the changed paths of both sides, sorted.
+	Paths []string
+	// Renames maps the old path of each moved file to its new one.
+	Renames map[string]string
 }
 
 // Open prepares a change for reading, of which only files are to be judged.
 func Open(ctx context.Context, change *git.Change, files []git.File) *Change {
-	c := &Change{Before: newSide(ctx, change.Before), After: newSide(ctx, change.After)}
+	c := &Change{Before: newSide(ctx, change.Before), After: newSide(ctx, change.After), Renames: map[string]string{}}
 	for _, file := range files {
-		if !isSample(file.Old.Path) || !isSample(file.New.Path) {
-			c.Files = append(c.Files, file)
+		from, to := file.Old.Path, file.New.Path
+		if c.Paths = append(c.Paths, from, to); from != "" && to != "" && from != to {
+			c.Renames[from] = to
 		}
 	}
+	c.Paths = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(c.Paths, isSample))))
 	return c
+}
+
+// Touches reports whether a path is among the changed ones.
+func (c *Change) Touches(name string) bool {
+	_, found := slices.BinarySearch(c.Paths, name)
+	return found
 }
 
 var sampleFolders = strings.Fields(`testdata fixtures fixture __fixtures__ test-fixtures test-data templates template
@@ -42,28 +53,6 @@ func isSample(name string) bool {
 	folders := strings.Split(path.Dir(name), "/")
 	return name == "" || (!strings.HasPrefix(name, ".") &&
 		slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(sampleFolders, folder) }))
-}
-
-// Paths lists the changed paths of both sides, sorted.
-func (c *Change) Paths() []string {
-	var paths []string
-	for _, file := range c.Files {
-		paths = append(paths, file.Old.Path, file.New.Path)
-	}
-	paths = slices.DeleteFunc(paths, isSample)
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
-// Renames maps the old path of each moved file to its new one.
-func (c *Change) Renames() map[string]string {
-	renames := map[string]string{}
-	for _, file := range c.Files {
-		if file.Old.Path != "" && file.New.Path != "" && file.Old.Path != file.New.Path {
-			renames[file.Old.Path] = file.New.Path
-		}
-	}
-	return renames
 }
 
 // Err is the first failure of git on each side. What was concluded despite
@@ -79,7 +68,7 @@ type Side struct {
 
 	tree      *git.Tree
 	load      func(name string) (*document.Node, error)
-	search    func(word string, pathspecs []string) ([]string, error)
+	search    func(words []string) ([]string, error)
 	documents map[string]*document.Node
 	err       error
 }
@@ -87,7 +76,7 @@ type Side struct {
 func newSide(ctx context.Context, tree *git.Tree) *Side {
 	s := &Side{tree: tree, Unreadable: map[string]error{}, documents: map[string]*document.Node{}}
 	s.load = func(name string) (*document.Node, error) { return document.Load(ctx, name, s.read) }
-	s.search = func(word string, pathspecs []string) ([]string, error) { return tree.Search(ctx, []string{word}, pathspecs...) }
+	s.search = func(words []string) ([]string, error) { return tree.Search(ctx, words, manifests...) }
 	s.Paths = sync.OnceValue(func() []string {
 		paths, err := tree.Paths(ctx)
 		s.note(err)
@@ -156,6 +145,12 @@ func (s *Side) Text(name string) string {
 	return string(content)
 }
 
+// Peek is Text for a file that need not be readable.
+func (s *Side) Peek(name string) string {
+	content, _ := document.Text(name, s.read)
+	return string(content)
+}
+
 // Document returns a file parsed; nil if it is missing or unreadable.
 func (s *Side) Document(name string) *document.Node {
 	root, seen := s.documents[name]
@@ -173,9 +168,9 @@ func (s *Side) Document(name string) *document.Node {
 var manifests = strings.Fields(`*package.json *.toml *.cfg *.ini *requirements*.txt *Makefile *.mk *Gemfile *.gemspec
 	*Rakefile *composer.json *pom.xml *.gradle *.gradle.kts *.csproj *.yml *.yaml *.sh *noxfile.py *setup.py`)
 
-// Mentions reports whether a manifest, script or workflow holds a word.
-func (s *Side) Mentions(word string) bool {
-	found, err := s.search(word, manifests)
+// Mentions reports whether a manifest, script or workflow holds one of the words.
+func (s *Side) Mentions(words []string) bool {
+	found, err := s.search(words)
 	s.note(err)
 	return len(found) > 0
 }

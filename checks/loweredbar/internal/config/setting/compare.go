@@ -10,8 +10,8 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/revision"
 )
 
-// maxFacts bounds the values of one setting that are compared with each other.
-const maxFacts = 2000
+// maxPairs bounds the changed values of one setting, times all its values.
+const maxPairs = 2_000_000
 
 // Loosening is one setting that got looser.
 type Loosening struct {
@@ -28,16 +28,16 @@ type Loosening struct {
 // Comparison holds the settings on both sides of a change.
 type Comparison struct {
 	change        *revision.Change
-	renames       map[string]string
 	folders       map[string]bool
 	before, after []Fact
 	inUse         map[string]bool
+	err           error
 }
 
 // Compare reads the settings in and above each folder where a known file changed.
 func Compare(change *revision.Change) *Comparison {
-	c := &Comparison{change: change, renames: change.Renames(), folders: map[string]bool{}, inUse: map[string]bool{}}
-	for _, name := range change.Paths() {
+	c := &Comparison{change: change, folders: map[string]bool{}, inUse: map[string]bool{}}
+	for _, name := range change.Paths {
 		if MayMatter(name) {
 			c.load(path.Dir(name))
 		}
@@ -71,15 +71,9 @@ func (c *Comparison) load(dir string) {
 
 // Files returns what got looser in configuration files. The flags of the
 // project's commands count as places that a setting may move to or from.
-func (c *Comparison) Files(flagsBefore, flagsAfter []Fact) ([]Loosening, error) {
+func (c *Comparison) Files(flagsBefore, flagsAfter []Fact) []Loosening {
 	d := &diff{Comparison: c, before: c.before, after: c.after, aroundBefore: flagsBefore, aroundAfter: flagsAfter}
-	for _, facts := range group(c.after) {
-		if len(facts) > maxFacts {
-			return nil, fmt.Errorf("%s gives %s more than %d values, the most that are compared; list the file under `ignore:`",
-				facts[0].Path, facts[0].name, maxFacts)
-		}
-	}
-	return d.run(), nil
+	return d.run()
 }
 
 // Flags returns what is looser in one command's flags than in another's.
@@ -88,15 +82,20 @@ func (c *Comparison) Flags(before, after []Fact) []Loosening {
 		c.load(fact.dir)
 	}
 	d := &diff{Comparison: c, before: before, after: after, aroundBefore: c.before, aroundAfter: c.after, ofFlags: true}
-	return d.run()
+	return append(d.run(), c.otherFile(before, after)...)
 }
+
+// Err says that some setting had too many values to compare.
+func (c *Comparison) Err() error { return c.err }
 
 // diff compares two sets of facts. The facts around them apply as well, but
 // are not themselves judged.
 type diff struct {
 	*Comparison
 	before, after, aroundBefore, aroundAfter []Fact
-	ofFlags                                  bool
+	// lost and gained are the judged facts that only one side has.
+	lost, gained []Fact
+	ofFlags      bool
 }
 
 // history is what is known of one setting.
@@ -132,6 +131,7 @@ func subtract(a, b []Fact) []Fact {
 }
 
 func (d *diff) run() []Loosening {
+	d.lost, d.gained = subtract(d.before, d.after), subtract(d.after, d.before)
 	before, after := group(d.before), group(d.after)
 	aroundBefore, aroundAfter := group(d.aroundBefore), group(d.aroundAfter)
 	var found []Loosening
@@ -139,6 +139,11 @@ func (d *diff) run() []Loosening {
 		h := history{
 			before: slices.Concat(before[id], aroundBefore[id]), after: slices.Concat(after[id], aroundAfter[id]),
 			lost: subtract(before[id], after[id]), gained: subtract(after[id], before[id]),
+		}
+		if changed := slices.Concat(h.gained, h.lost); len(changed)*(len(h.before)+len(h.after)) > maxPairs {
+			d.err = fmt.Errorf("%s changes %d values of %s, too many to compare; split the change, or list the file under `ignore:`",
+				changed[0].Path, len(changed), changed[0].name)
+			continue
 		}
 		h.left, h.arrived = subtract(h.before, h.after), subtract(h.after, h.before)
 		for _, fact := range h.gained {
@@ -159,7 +164,7 @@ func (d *diff) judgeGained(fact Fact, h history) []Loosening {
 		return d.gainedExemption(fact, h)
 	case include:
 		return d.gainedSelection(fact, h)
-	case enable, preset:
+	case enable, preset, file:
 		return nil
 	default:
 		return d.gainedValue(fact, h)
@@ -168,7 +173,7 @@ func (d *diff) judgeGained(fact Fact, h history) []Loosening {
 
 func (d *diff) judgeLost(fact Fact, h history) []Loosening {
 	switch fact.direction {
-	case exclude, disable, filter:
+	case exclude, disable, filter, file:
 		return nil
 	case include:
 		return d.lostPath(fact, h)

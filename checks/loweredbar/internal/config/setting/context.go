@@ -16,10 +16,10 @@ var projectFile = regexp.MustCompile(`(^|/)(package\.json|pyproject\.toml|setup\
 
 // isNewProject reports whether dir is a new package, which has no bar yet.
 func (d *diff) isNewProject(dir string) bool {
-	if path.Ext(dir) == ".json" {
+	if isVariant(dir) {
 		return !d.change.Before.Has(dir)
 	}
-	for ; dir != "." && !d.change.Before.Has(dir); dir = path.Dir(dir) {
+	for ; dir != "." && dir != "/" && !d.change.Before.Has(dir); dir = path.Dir(dir) {
 		if slices.ContainsFunc(d.change.After.List(dir), projectFile.MatchString) {
 			return true
 		}
@@ -37,7 +37,7 @@ func (d *diff) wasInForce(fact Fact) bool {
 	}
 	name := fact.tool.Name
 	if _, known := d.inUse[name]; !known {
-		d.inUse[name] = d.isConfigured(d.change.Before, name) || slices.ContainsFunc(fact.tool.words(), d.change.Before.Mentions)
+		d.inUse[name] = d.isConfigured(d.change.Before, name) || d.change.Before.Mentions(fact.tool.words())
 	}
 	return d.inUse[name]
 }
@@ -50,7 +50,7 @@ func (d *diff) isConfigured(side *revision.Side, toolName string) bool {
 				if h.tool.Name != toolName || !h.holds(name) {
 					continue
 				}
-				if _, mounted := h.read(side, name, 0); mounted || !h.shared {
+				if _, mounted := h.read(side, name, 0); mounted || h.owns(name) {
 					return true
 				}
 			}
@@ -59,13 +59,17 @@ func (d *diff) isConfigured(side *revision.Side, toolName string) bool {
 	return false
 }
 
-// isExcused reports whether a setting applies only to files that need no check.
+// isExcused reports whether a setting is retired, or applies only to files that
+// need no check.
 func (d *diff) isExcused(fact Fact) bool {
 	scope, _, _ := strings.Cut(fact.scope, " ")
+	if fact.direction == level && fact.tool.hasRetired(fact.name) {
+		return true
+	}
 	if fact.tool.Does == "size" || fact.tool.Name == "pre-commit" {
 		return false
 	}
-	return needsNoCheck(fact.tool.Does, scope) || (fact.dir != "." && needsNoCheck("lint", strings.TrimSuffix(fact.dir, ".json")))
+	return needsNoCheck(fact.tool.Does, scope) || (fact.dir != "." && needsNoCheck("lint", strings.TrimSuffix(fact.dir, path.Ext(fact.dir))))
 }
 
 // sameScope reports whether after applies to what before did, moved or not.
@@ -75,7 +79,7 @@ func (d *diff) sameScope(before, after Fact) bool {
 
 // followsRename reports whether a pattern changed only to keep up with a move.
 func (d *diff) followsRename(before, after string) bool {
-	for from, to := range d.renames {
+	for from, to := range d.change.Renames {
 		if Covers(before, from) && !Covers(before, to) && Covers(after, to) && depth(after) >= depth(before) {
 			return true
 		}
@@ -87,7 +91,7 @@ func (d *diff) followsRename(before, after string) bool {
 func (d *diff) isUntracked(fact Fact) bool {
 	name := normalPath(fact.value)
 	for _, ignoreFile := range []string{".gitignore", path.Join(fact.dir, ".gitignore")} {
-		for _, line := range strings.Fields(d.change.After.Text(ignoreFile)) {
+		for _, line := range strings.Fields(d.change.After.Peek(ignoreFile)) {
 			if name != "" && normalPath(line) == name {
 				return !slices.ContainsFunc(d.change.After.Paths(), func(file string) bool { return Covers(name, file) })
 			}
@@ -101,11 +105,11 @@ func (d *diff) isUntracked(fact Fact) bool {
 func (d *diff) belongsToNewRunner(fact Fact) bool {
 	matches := func(name string) bool { return Covers(fact.value, name) }
 	return browserTest.MatchString(normalPath(fact.value)) &&
-		slices.ContainsFunc(d.change.Paths(), matches) && !slices.ContainsFunc(d.change.Before.Paths(), matches)
+		slices.ContainsFunc(d.change.Paths, matches) && !slices.ContainsFunc(d.change.Before.Paths(), matches)
 }
 
 func (d *diff) arrivals(fact Fact) []Fact {
-	return where(subtract(d.after, d.before), func(f Fact) bool { return f.tool.Name == fact.tool.Name })
+	return where(d.gained, func(f Fact) bool { return f.tool.Name == fact.tool.Name })
 }
 
 func (d *diff) gainedPreset(fact Fact) bool {
@@ -150,18 +154,17 @@ func (d *diff) wentWithItsSubject(fact Fact) bool {
 	if d.ofFlags {
 		return false
 	}
-	if !d.change.After.Has(fact.dir) && path.Ext(fact.dir) != ".json" || d.isExcused(fact) || d.isRenamedRule(fact) {
+	if !d.change.After.Has(fact.dir) || d.isExcused(fact) || d.isRenamedRule(fact) {
 		return true
 	}
 	matches := func(name string) bool { return Covers(fact.scope, name) }
-	if fact.scope != "" && slices.ContainsFunc(d.change.Paths(), matches) && !slices.ContainsFunc(d.change.After.Paths(), matches) {
+	if fact.scope != "" && slices.ContainsFunc(d.change.Paths, matches) && !slices.ContainsFunc(d.change.After.Paths(), matches) {
 		return true
 	}
-	if path.Ext(fact.dir) == ".json" && !d.change.After.Has(fact.dir) {
-		return true
-	}
-	return !d.isConfigured(d.change.After, fact.tool.Name) && d.wasReplaced(fact)
+	return !d.isConfigured(d.change.After, fact.tool.Name) && (fact.spec == assumedSpec || d.wasReplaced(fact))
 }
+
+var toolName = regexp.MustCompile(`[\w-]+`)
 
 // wasReplaced reports whether the change brings in, or adds to, another tool
 // that does the same. A floor on coverage must come along.
@@ -172,15 +175,16 @@ func (d *diff) wasReplaced(fact Fact) bool {
 	if slices.ContainsFunc(arrivals, func(f Fact) bool { return isRival(f.tool) && (!needsFloor || f.direction == floor) }) {
 		return true
 	}
-	for _, name := range d.change.Paths() {
+	for _, name := range d.change.Paths {
 		if needsFloor || (!revision.IsManifest(name) && !IsKnown(name)) {
 			continue
 		}
-		before, after := d.change.Before.Text(name), d.change.After.Text(name)
+		before, after := d.change.Before.Peek(name), d.change.After.Peek(name)
 		if before == "" {
-			after += name
+			after += " " + name
 		}
-		isNew := func(word string) bool { return strings.Contains(after, word) && !strings.Contains(before, word) }
+		was, is := toolName.FindAllString(before, -1), toolName.FindAllString(after, -1)
+		isNew := func(word string) bool { return slices.Contains(is, word) && !slices.Contains(was, word) }
 		if slices.ContainsFunc(tools(), func(t *tool) bool { return isRival(t) && isNew(t.words()[0]) }) {
 			return true
 		}

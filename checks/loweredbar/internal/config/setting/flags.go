@@ -89,13 +89,12 @@ func findFlag(program, word string) (fact Fact, hasValue, known bool) {
 
 func flagNamed(program, name string) (Fact, bool) {
 	for _, t := range tools() {
-		if !slices.Contains(strings.Fields(t.Programs), program) {
+		if !t.takesFlagsOf(program) {
 			continue
 		}
 		for _, s := range t.specs() {
 			if s.isFlag && s.pattern.MatchString(name) {
-				key := fold(cmp.Or(s.name, name))
-				return Fact{tool: t, spec: s, direction: s.direction, name: name, key: key, dir: ".", isFlag: true}, true
+				return Fact{tool: t, spec: s, direction: s.direction, name: name, key: s.keyOf(name), dir: ".", isFlag: true}, true
 			}
 		}
 	}
@@ -107,7 +106,7 @@ var anyProgram = &tool{Name: "the command", Does: "lint"}
 // Operands returns facts for the paths that a program is told to check.
 func Operands(program string, paths []string) []Fact {
 	t := anyProgram
-	if at := slices.IndexFunc(tools(), func(t *tool) bool { return slices.Contains(strings.Fields(t.Programs), program) }); at >= 0 {
+	if at := slices.IndexFunc(tools(), func(t *tool) bool { return t.takesFlagsOf(program) }); at >= 0 {
 		t = tools()[at]
 	}
 	fact := Fact{tool: t, spec: &spec{}, direction: include, name: "paths", key: "paths", dir: ".", isFlag: true}
@@ -128,7 +127,7 @@ func Limit(name, value string, isFloor bool) Fact {
 }
 
 // At returns the fact as given on a line of a file, for commands run in dir.
-func (f Fact) At(file string, line int, dir string) Fact {
-	f.Path, f.Line, f.dir = file, line, dir
+func (f Fact) At(name string, line int, dir string) Fact {
+	f.Path, f.Line, f.dir = name, line, dir
 	return f
 }

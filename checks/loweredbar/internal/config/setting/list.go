@@ -19,7 +19,7 @@ func ruleCovers(group, rule string) bool {
 }
 
 // harmlessFilter holds the filters that leave out nothing that could be checked.
-var harmlessFilter = regexp.MustCompile(`TYPE_CHECKING|pragma: no|__name__|NotImplemented|abstract|overload|Protocol|assert_never|__repr__|\.\.\.|\\\.\\\.|^(\.\*?|Test|\^Test|all|missing|none)$|^\$\{?\{? ?(matrix|inputs)|Close\b|^fmt\.`)
+var harmlessFilter = regexp.MustCompile(`TYPE_CHECKING|pragma: no|__name__|NotImplemented|abstract|overload|Protocol|assert_never|__repr__|\.\.\.|\\\.\\\.|\\\.\{3\}|^(\.\*?|Test|\^Test|all|missing|none)$|\$[{A-Z]|Close\b|^fmt\.`)
 
 func (d *diff) gainedExemption(fact Fact, h history) []Loosening {
 	takesIn := func(f Fact) bool {
@@ -44,9 +44,10 @@ func (d *diff) gainedExemption(fact Fact, h history) []Loosening {
 func (d *diff) isHarmless(fact Fact) bool {
 	switch fact.direction {
 	case exclude:
-		return needsNoCheck(fact.tool.Does, fact.value) || d.isUntracked(fact) || d.belongsToNewRunner(fact) || d.comesWithNewRules(fact)
+		return needsNoCheck(fact.tool.Does, fact.value) || d.isUntracked(fact) || d.belongsToNewRunner(fact) ||
+			d.isNewProject(path.Join(fact.dir, normalPath(fact.value))) || d.comesWithNewRules(fact)
 	case disable:
-		return slices.Contains(strings.Fields(fact.tool.Retired), fact.value) || d.comesWithNewRules(fact)
+		return fact.tool.hasRetired(fact.value) || d.comesWithNewRules(fact)
 	}
 	return harmlessFilter.MatchString(fact.value) || (fact.key == "x" && !checkTask.MatchString(fact.value))
 }
@@ -69,12 +70,19 @@ func listing(fact Fact, facts []Fact) string {
 	return fact.subject() + ": [" + strings.Join(items, ", ") + "]"
 }
 
+// barItems says which items matter, in the lists that hold other things too.
+var barItems = map[string]*regexp.Regexp{
+	"arg": compilerWarning, "compilerargs": compilerWarning,
+	"tasks": regexp.MustCompile(`(?i)verif|tests?$|check|lint|detekt|spotbugs`),
+}
+
+var compilerWarning = regexp.MustCompile(`^-(W|Xlint)`)
+
 func (d *diff) lostRule(fact Fact, h history) []Loosening {
 	takesIn := func(f Fact) bool { return ruleCovers(f.value, fact.value) }
 	stays := slices.ContainsFunc(h.after, func(f Fact) bool { return f.governs(fact) && takesIn(f) }) || slices.ContainsFunc(h.arrived, takesIn)
-	// Of a compiler's arguments, only those about warnings set a bar.
-	isBuildOption := (fact.key == "arg" || fact.key == "compilerargs") && !strings.HasPrefix(fact.value, "-W") && !strings.HasPrefix(fact.value, "-Xlint")
-	if stays || isBuildOption || slices.Contains(strings.Fields(fact.tool.Retired), fact.value) || fact.value == "report" {
+	setsBar := barItems[fact.key]
+	if stays || (setsBar != nil && !setsBar.MatchString(fact.value)) || fact.tool.hasRetired(fact.value) {
 		return nil
 	}
 	found := d.removed(fact, "no longer has `%s`", fact.value)
@@ -91,7 +99,7 @@ func (d *diff) lostPreset(fact Fact, h history) []Loosening {
 	if !checkingPreset.MatchString(fact.value) || strings.Contains(fact.value, "prettier") {
 		return nil
 	}
-	replaced := len(h.arrived) > 0 || (fact.tool.Name == "TypeScript" && len(subtract(d.after, d.before)) > 0)
+	replaced := len(h.arrived) > 0 || (fact.tool.Name == "TypeScript" && len(d.arrivals(fact)) > 0)
 	for _, grade := range presetGrades {
 		if len(h.arrived) > 0 && grade.MatchString(fact.value) && !slices.ContainsFunc(h.after, func(f Fact) bool { return grade.MatchString(f.value) }) {
 			replaced = false

@@ -55,8 +55,9 @@ var (
 	notWrittenByHand = folderNamed(`node_modules bower_components _?vendor(ed)? third[-_]?party dist(-\w+)? _*generated_* [\w-]*[-_]generated
 		__pycache__ \.?venv site-packages \w*\.egg(-info|s)? htmlcov storybook-static playwright-report test-results _build _site
 		\.(git|hg|svn|tox|nox|next|nuxt|output|cache|turbo|yarn|idea|vscode|vercel|netlify|svelte-kit|astro|docusaurus|vitepress|angular|gradle|nyc_output|\w+_cache|direnv|env|claude|worktrees|history|temp|tmp|pnpm-store|stryker-tmp|wrangler|expo)
-		testdata _*fixtures?_* __snapshots__ migrations db/migrate db/schema\.rb docs? examples? samples? playground`)
-	outputFolder  = folderNamed(`build builds out output target coverage te?mp cache bin obj gen public static lib-cov reports? esm cjs umd logs? env storage`)
+		testdata _*fixtures?_* __snapshots__ migrations db/migrate db/schema\.rb`)
+	sideFolder = folderNamed(`build builds out output target coverage te?mp cache bin obj gen public static lib-cov reports? esm cjs umd logs? env storage
+		docs? website examples? samples? playground`)
 	sourceFolder  = regexp.MustCompile(`^(src|lib|app|pkg|internal|tests?|spec)/`)
 	generatedFile = regexp.MustCompile(`(?i)[._](min|bundle|pb|pb2|pb2_grpc|pb\.gw|gen|generated|designer|g)(\.[\w*]+)?\*?$|zz_generated|_pb2|` +
 		`\.(d\.[cm]?ts|md|mdx|json|lock|ya?ml|snap|svg|png|map|txt|csv|html|log|pyc|po|ipynb)$|(^|/)(CHANGELOG|LICENSE|_version\.py)`)
@@ -77,7 +78,7 @@ func needsNoCheck(does, pattern string) bool {
 		return false
 	case notWrittenByHand.MatchString(name) || generatedFile.MatchString(name):
 		return true
-	case outputFolder.MatchString(name) && !sourceFolder.MatchString(name):
+	case sideFolder.MatchString(name) && !sourceFolder.MatchString(name):
 		return true
 	}
 	return does == "coverage" && (testPath.MatchString(name) || testSupport.MatchString(name))
@@ -85,7 +86,7 @@ func needsNoCheck(does, pattern string) bool {
 
 // checkable lists the files under dir that a tool would look at, relative to dir.
 func checkable(paths []string, dir, does string) []string {
-	if path.Ext(dir) == ".json" {
+	if isVariant(dir) {
 		dir = path.Dir(dir)
 	}
 	var files []string

@@ -16,11 +16,10 @@ import (
 
 // home is a file in which a tool looks for settings, and where in it.
 type home struct {
-	tool  *tool
-	glob  string
-	mount func() *regexp.Regexp
-	// shared says that the file may exist without configuring the tool.
-	shared bool
+	tool     *tool
+	glob     string
+	mount    func() *regexp.Regexp
+	hasMount bool
 }
 
 var homes = sync.OnceValue(func() []home {
@@ -28,7 +27,7 @@ var homes = sync.OnceValue(func() []home {
 	for _, t := range tools() {
 		for _, written := range strings.Fields(t.Files) {
 			glob, mount, _ := strings.Cut(written, "#")
-			all = append(all, home{tool: t, glob: glob, shared: mount != "" && !strings.Contains(glob, t.words()[0]),
+			all = append(all, home{tool: t, glob: glob, hasMount: mount != "",
 				mount: sync.OnceValue(func() *regexp.Regexp {
 					if mount == "" {
 						return regexp.MustCompile("^")
@@ -48,6 +47,11 @@ func (h home) holds(name string) bool {
 		base = path.Join(path.Base(path.Dir(name)), base)
 	}
 	return doublestar.MatchUnvalidated(h.glob, base)
+}
+
+// owns reports whether a file configures the tool just by being there.
+func (h home) owns(name string) bool {
+	return !h.hasMount || strings.Contains(path.Base(name), h.tool.words()[0])
 }
 
 // IsKnown reports whether some tool looks for settings in a file.
@@ -76,13 +80,23 @@ func readFolder(side *revision.Side, dir string) []Fact {
 			}
 			found, mounted := h.read(side, name, 0)
 			facts = append(facts, found...)
-			settled[h.tool] = h.tool.FirstWins && (mounted || !h.shared)
+			settled[h.tool] = h.tool.FirstWins && (mounted || h.owns(name))
 		}
 	}
 	return facts
 }
 
-const maxExtends = 5
+var variantName = regexp.MustCompile(`(^|/)(tsconfig[.-].+\.json|jest\.([\w-]+\.config|config\.[\w-]+)\.\w+)$`)
+
+// isVariant reports whether a file is one of several that sit side by side,
+// none overriding another. Each is a place of its own.
+func isVariant(name string) bool { return variantName.MatchString(name) }
+
+// Bounds on `extends`, which also end a cycle.
+const (
+	maxExtends = 5
+	maxParents = 4
+)
 
 // read returns a file's facts, over those of the local files that it extends.
 func (h home) read(side *revision.Side, name string, depth int) (facts []Fact, mounted bool) {
@@ -91,20 +105,21 @@ func (h home) read(side *revision.Side, name string, depth int) (facts []Fact, m
 		return nil, false
 	}
 	r := &reader{home: h, base: Fact{tool: h.tool, Path: name, dir: governedDir(name)}}
-	if strings.HasPrefix(path.Base(name), "tsconfig") && path.Base(name) != "tsconfig.json" {
-		// Variants sit side by side, and none overrides another.
+	if isVariant(name) {
 		r.base.dir = name
 	}
 	r.walk(root, "", -1, nil)
+	parents := 0
 	for _, fact := range r.facts {
 		parent := path.Join(path.Dir(name), fact.value)
 		if !side.HasFile(parent) {
 			parent += ".json"
 		}
-		if fact.direction != preset || !side.HasFile(parent) || depth >= maxExtends || len(facts) > maxFacts {
+		if fact.direction != preset || !side.HasFile(parent) || depth >= maxExtends || parents >= maxParents {
 			facts = append(facts, fact)
 			continue
 		}
+		parents++
 		inherited, _ := h.read(side, parent, depth+1)
 		for i := range inherited {
 			inherited[i].dir = r.base.dir
@@ -120,9 +135,7 @@ func lastWins(facts []Fact) []Fact {
 	seen := map[[4]string]bool{}
 	for _, fact := range slices.Backward(facts) {
 		id := [4]string{fact.tool.Name, string(fact.direction), fact.key, fact.scope}
-		// Build scripts repeat a key for different tasks.
-		repeats := fact.tool.Name == "JaCoCo" || fact.tool.Name == "Gradle"
-		if fact.direction != toggle && (!fact.direction.isScalar() || !seen[id] || repeats) {
+		if fact.direction != toggle && (!fact.direction.isScalar() || !seen[id] || fact.tool.SideBySide) {
 			kept = append(kept, fact)
 		}
 		seen[id] = true
@@ -167,7 +180,10 @@ func (r *reader) walk(node *document.Node, keys string, index int, scopes []stri
 // narrow adds what a map's scope keys say. A list of them gives a scope each.
 func (r *reader) narrow(node *document.Node, scopes []string) []string {
 	for _, key := range strings.Fields(r.tool.Scope) {
-		values := node.Get(key).Values()
+		var values []string
+		for _, value := range node.Get(key).Values() {
+			values = append(values, splitChoices(value)...)
+		}
 		if len(values) == 0 {
 			continue
 		}
@@ -207,7 +223,7 @@ func (r *reader) lookUp(keys string, index int) (fact Fact, ok bool) {
 			continue
 		}
 		if name, scope, ok := s.match(keys[len(mount[0]):]); ok {
-			fact.spec, fact.direction, fact.name, fact.key = s, s.direction, name, fold(name)
+			fact.spec, fact.direction, fact.name, fact.key = s, s.direction, cmp.Or(name, s.name), s.keyOf(name)
 			fact.scope = joinScope(fact.scope, scope)
 			return fact, true
 		}
@@ -263,18 +279,20 @@ func (r *reader) leaf(node *document.Node, keys string, index int, scopes []stri
 	}
 }
 
+var assumedSpec = &spec{}
+
 // assumed returns the rules that are on without being listed.
 func (r *reader) assumed() []Fact {
 	isSet := func(conditions string) bool {
 		return slices.ContainsFunc(r.facts, func(f Fact) bool {
-			return slices.Contains(strings.Fields(conditions), f.name+"="+f.value)
+			return slices.Contains(strings.Fields(conditions), f.name+"="+f.value) || slices.Contains(strings.Fields(conditions), f.name)
 		})
 	}
 	var facts []Fact
 	for _, a := range r.tool.Assumes {
-		if (a.When == "" || isSet(a.When)) && !isSet(a.Unless) {
+		if (r.mounted || !r.hasMount) && (a.When == "" || isSet(a.When)) && !isSet(a.Unless) {
 			fact := r.base
-			fact.spec, fact.direction, fact.name, fact.key, fact.value, fact.Line = &spec{}, enable, a.Key, a.Key, a.Rules, 1
+			fact.spec, fact.direction, fact.name, fact.key, fact.value, fact.Line = assumedSpec, enable, a.Key, a.Key, a.Rules, 1
 			facts = append(facts, fact.items(true)...)
 		}
 	}

@@ -16,7 +16,7 @@ func nearest(facts []Fact, fact Fact) (best Fact, found bool) {
 		return score
 	}
 	for _, f := range facts {
-		if f.governs(fact) && (!found || closeness(f) > closeness(best)) {
+		if f.governs(fact) && (!f.tool.SideBySide || f.scope == fact.scope) && (!found || closeness(f) > closeness(best)) {
 			best, found = f, true
 		}
 	}
@@ -49,7 +49,7 @@ func unset(fact Fact, facts []Fact) string {
 func (d *diff) gainedValue(fact Fact, h history) []Loosening {
 	previous, found := d.predecessor(fact, h)
 	switch {
-	case found && fact.looser(previous.value, fact.value) && !d.isExcused(fact):
+	case found && fact.looser(previous.value, fact.value) && !d.isExcused(fact) && !d.isRenamedRule(fact):
 		return fact.loosening(previous.String(), fact.String(), "went from %s to %s", previous.value, cmp.Or(fact.value, "nothing"))
 	case found || fact.computed:
 		return nil
@@ -84,7 +84,7 @@ func (d *diff) predecessor(fact Fact, h history) (Fact, bool) {
 	if inherited, found := nearest(where(h.before, func(f Fact) bool { return d.ofFlags || !f.isFlag }), fact); found {
 		return inherited, true
 	}
-	return nearest(where(subtract(d.before, d.after), func(f Fact) bool {
+	return nearest(where(d.lost, func(f Fact) bool {
 		return f.key == fact.key && f.direction == fact.direction && f.tool.Does == fact.tool.Does && f.tool.Name != fact.tool.Name
 	}), fact)
 }
@@ -125,10 +125,10 @@ func (d *diff) isSubsumed(fact Fact) bool {
 // removed reports a fact that is gone, and says so if its file is only overridden.
 func (d *diff) removed(fact Fact, format string, values ...any) []Loosening {
 	found := fact.loosening(fact.String(), fact.subject()+": not set", format, values...)
-	if d.ofFlags || slices.Contains(d.change.Paths(), fact.Path) {
+	if d.ofFlags || d.change.Touches(fact.Path) {
 		return found
 	}
-	for _, name := range d.change.Paths() {
+	for _, name := range d.change.Paths {
 		configures := func(h home) bool { return h.tool == fact.tool && h.holds(name) }
 		if governedDir(name) == governedDir(fact.Path) && d.change.After.HasFile(name) && slices.ContainsFunc(homes(), configures) {
 			found[0].Path, found[0].Line = name, 1

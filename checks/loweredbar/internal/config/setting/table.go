@@ -3,7 +3,6 @@
 package setting
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"regexp"
@@ -33,29 +32,37 @@ const (
 	args     direction = "args"
 	warnings direction = "warnings"
 	toggle   direction = "switch"
+	file     direction = "file"
 )
 
 // directions is in the order in which keys are tried.
-var directions = []direction{floor, ceiling, strict, lax, level, exclude, disable, filter, include, enable, preset, args, warnings, toggle}
+var directions = []direction{floor, ceiling, strict, lax, level, exclude, disable, filter, include, enable, preset, args, warnings, toggle, file}
 
 func (d direction) isNumber() bool { return d == floor || d == ceiling }
 func (d direction) isSwitch() bool { return d == strict || d == lax }
 func (d direction) isScalar() bool { return d.isNumber() || d.isSwitch() || d == level }
 
 type tool struct {
-	Name      string            `yaml:"tool"`
-	Does      string            `yaml:"does"`
-	Words     string            `yaml:"words"`
-	Files     string            `yaml:"files"`
-	FirstWins bool              `yaml:"firstWins"`
-	Programs  string            `yaml:"programs"`
-	Scope     string            `yaml:"scope"`
-	Retired   string            `yaml:"retired"`
-	Assumes   []assumption      `yaml:"assumes"`
-	Keys      map[string]string `yaml:",inline"`
+	Name       string            `yaml:"tool"`
+	Does       string            `yaml:"does"`
+	Words      string            `yaml:"words"`
+	Files      string            `yaml:"files"`
+	FirstWins  bool              `yaml:"firstWins"`
+	SideBySide bool              `yaml:"sideBySide"`
+	Programs   string            `yaml:"programs"`
+	Scope      string            `yaml:"scope"`
+	Retired    string            `yaml:"retired"`
+	Assumes    []assumption      `yaml:"assumes"`
+	Keys       map[string]string `yaml:",inline"`
 
 	specs func() []*spec
 }
+
+func (t *tool) takesFlagsOf(program string) bool {
+	return slices.Contains(strings.Fields(t.Programs), program)
+}
+
+func (t *tool) hasRetired(rule string) bool { return slices.Contains(strings.Fields(t.Retired), rule) }
 
 type assumption struct{ Key, Rules, When, Unless string }
 
@@ -86,7 +93,7 @@ var tools = sync.OnceValue(func() []*tool {
 	for _, entry := range entries {
 		content, _ := toolFiles.ReadFile("tools/" + entry.Name())
 		var listed []*tool
-		if err := yaml.NewDecoder(bytes.NewReader(content)).Decode(&listed); err != nil {
+		if err := yaml.Unmarshal(content, &listed); err != nil {
 			panic(fmt.Errorf("%s: %w", entry.Name(), err))
 		}
 		all = append(all, listed...)
@@ -131,7 +138,15 @@ var (
 
 func keyPattern(written string) string { return pathPattern.Replace(written) }
 
-// match returns the name and scope of the setting at a path of keys.
+// keyOf is what tells a setting apart from others, however it is written.
+func (s *spec) keyOf(name string) string {
+	if s.name != "" && s.name != "*" {
+		return fold(s.name)
+	}
+	return fold(name)
+}
+
+// match returns the written name and the scope of the setting at a path of keys.
 func (s *spec) match(keys string) (name, scope string, ok bool) {
 	spans := s.pattern.FindStringSubmatchIndex(keys)
 	if spans == nil {
@@ -142,15 +157,12 @@ func (s *spec) match(keys string) (name, scope string, ok bool) {
 	for i, group := range s.pattern.SubexpNames() {
 		start, end := spans[2*i], spans[2*i+1]
 		switch {
-		case start < 0:
+		case start == end:
 		case group == "scope":
 			scope = keys[start:end]
-		case start < last && (group == "name" || (group == "choice" && s.name == "*")):
+		case start < last && (group == "name" || (group == "choice" && s.name == "*" && !strings.Contains(keys[start:end], separator))):
 			parts = append(parts, keys[start:end])
 		}
-	}
-	if s.name != "" && s.name != "*" {
-		return s.name, scope, true
 	}
 	if s.direction == level && len(parts) > 0 && slices.Contains([]string{"level", "type"}, keys[last:]) {
 		return parts[len(parts)-1], scope, true

@@ -222,9 +222,26 @@ func (m *makefile) task(target string) Task {
 		if at, ignored := m.ignoresErrors(target); ignored {
 			step.Restrictions = append(slices.Clip(step.Restrictions), Tolerated(at))
 		}
+		if at := m.rules[target].prerequisites[0]; m.isUpToDate(target) {
+			at.Text = target + " is a file or folder, and not .PHONY"
+			step.Restrictions = append(slices.Clip(step.Restrictions), Never(at))
+		}
 		t.Steps = append(t.Steps, step)
 	}
 	return t
+}
+
+// isUpToDate reports whether make would find nothing to do for a target.
+func (m *makefile) isUpToDate(target string) bool {
+	listed := func(r *rule) []string {
+		var names []string
+		for _, list := range cmp.Or(r, &rule{}).prerequisites {
+			names = append(names, strings.Fields(m.expand(list.Text))...)
+		}
+		return names
+	}
+	return m.runner == "make" && m.side.Has(path.Join(m.dir, target)) && len(listed(m.rules[target])) == 0 &&
+		!slices.Contains(listed(m.rules[".PHONY"]), target)
 }
 
 // recipe returns a target's lines, as one script under .ONESHELL.

@@ -12,13 +12,14 @@
   programs: golangci-lint
   firstWins: true
   files: '.golangci.{json,toml,yaml,yml}'
+  file: '-c>config --config'
   scope: path text source
   cap: '**.{gocyclo,gocognit}.min-complexity=30>* **.{nestif}.min-complexity=5>* **.cyclop.max-complexity=10 **.funlen.lines=60 **.funlen.statements=40
     **.dupl.threshold=150 **.lll.line-length=120 **.goconst.min-{len,occurrences}=3 **.nakedret.max-func-lines=30 **.gosec.{severity,confidence}=low'
   floor: 'run.issues-exit-code=1 --issues-exit-code=1'
   strict: 'run.tests=true --tests=true **.errcheck.check-* **.nolintlint.require-* **.govet.enable-all'
-  lax: 'issues.new --{new,only-new-issues,fast,fast-only,no-config,disable-all} **.revive.rules.disabled'
-  enable: '{linters,formatters}.enable --enable -E>enable **.govet.enable>govet **.staticcheck.checks'
+  lax: 'issues.new --{new,only-new-issues,fast,fast-only,no-config,disable-all}'
+  enable: '{linters,formatters}.enable --enable -E>enable **.govet.enable>govet **.staticcheck.checks **.revive.rules.name>revive'
   disable: 'linters.disable --disable -D>disable {issues.exclude-rules,linters.exclusions.rules}.linters>disable **.gosec.excludes
     **.{govet.disable,gocritic.disabled-checks}>checks'
   exclude: '{run.skip-dirs,run.skip-files,issues.exclude-dirs,issues.exclude-files,linters.exclusions.paths}>exclude --{skip-dirs,skip-files,exclude-dirs,exclude-files}>exclude'

@@ -1,20 +1,21 @@
 - tool: Jest
   does: test
   programs: jest react-scripts
-  files: 'jest.config.{js,ts,mjs,cjs,mts,cts,json} jest.*.{js,ts,json} jest.config.*.{js,ts} package.json#jest'
+  files: 'jest.config.{js,ts,mjs,cjs,mts,cts,json} jest.*.{js,ts,json} {jest-setup,setupTests}.{js,ts} package.json#jest'
   scope: displayName
-  cap: '**.retryTimes=0'
+  file: '-c>config --config'
+  cap: 'retryTimes[0]=0'
   lax: 'passWithNoTests --passWithNoTests --onlyChanged -o --onlyFailures --lastCommit --listTests --findRelatedTests
     --updateSnapshot -u>updateSnapshot updateSnapshot --showConfig'
   strict: 'errorOnDeprecated **.diagnostics=true'
   exclude: '**.{testPathIgnorePatterns,modulePathIgnorePatterns}>ignore --testPathIgnorePatterns>ignore --modulePathIgnorePatterns>ignore'
   include: '**.testMatch **.testRegex>testMatch **.roots projects --testPathPattern>paths --testPathPatterns>paths --testMatch --roots'
-  filter: 'testNamePattern --testNamePattern -t>testNamePattern --changedSince --selectProjects --ignoreProjects'
+  filter: 'testNamePattern --testNamePattern -t>testNamePattern --changedSince --shard --selectProjects --ignoreProjects'
 - tool: Jest coverage
   does: coverage
   words: jest
   programs: jest react-scripts
-  files: 'jest.config.{js,ts,mjs,cjs,mts,cts,json} jest.*.{js,ts,json} jest.config.*.{js,ts} package.json#jest'
+  files: 'jest.config.{js,ts,mjs,cjs,mts,cts,json} jest.*.{js,ts,json} package.json#jest'
   floor: 'coverageThreshold.@.{lines,branches,functions,statements}'
   strict: 'collectCoverage --coverage>collectCoverage --collectCoverage'
   exclude: 'coveragePathIgnorePatterns --coveragePathIgnorePatterns'
@@ -25,13 +26,14 @@
   programs: vitest
   firstWins: true
   files: 'vitest.config.{ts,js,mts,mjs,cts,cjs}#**.test vite.config.{ts,js,mts,mjs,cts,cjs}#**.test'
+  file: '-c>config --config'
   cap: 'retry=0 retry.count=0>retry --retry=0'
   lax: '{passWithNoTests,allowOnly,dangerouslyIgnoreUnhandledErrors,update} typecheck.ignoreSourceErrors
     --{passWithNoTests,allowOnly,dangerouslyIgnoreUnhandledErrors,update,changed} -u>update'
   strict: 'expect.requireAssertions typecheck.enabled>typecheck --typecheck'
   exclude: 'exclude --exclude'
   include: 'include dir --dir projects'
-  filter: 'testNamePattern --testNamePattern -t>testNamePattern --project'
+  filter: 'testNamePattern --testNamePattern -t>testNamePattern --project --shard'
 - tool: Vitest coverage
   does: coverage
   words: vitest
@@ -111,7 +113,7 @@
   exclude: '**.testIgnore'
   include: 'testDir testMatch'
   enable: 'projects.name'
-  filter: '{grep,grepInvert} --{grep,grep-invert,project} -g>grep updateSnapshots'
+  filter: '{grep,grepInvert} --{grep,grep-invert,project,shard} -g>grep updateSnapshots'
 - tool: Cypress
   does: test
   programs: cypress
@@ -119,6 +121,10 @@
   cap: '**.retries=0 **.retries.runMode=0>retries'
   exclude: '**.excludeSpecPattern'
   include: '*.specPattern --spec>paths'
+- tool: Karma
+  does: coverage
+  files: 'karma.conf.{js,cjs,ts}'
+  floor: '**.{check,thresholds}.@.{lines,branches,functions,statements}'
 - tool: Stryker
   does: coverage
   programs: stryker
@@ -133,6 +139,10 @@
   firstWins: true
   files: 'eslint.config.{js,mjs,cjs,ts,mts,cts} .eslintrc.{js,cjs,yaml,yml,json} .eslintrc .oxlintrc.json package.json#{eslintConfig,xo}'
   scope: files
+  file: '-c>config --config'
+  retired: indent quotes semi comma-dangle quote-props arrow-parens brace-style eol-last linebreak-style no-extra-semi
+    no-trailing-spaces object-curly-spacing array-bracket-spacing space-before-function-paren react/react-in-jsx-scope
+    react/jsx-uses-react
   cap: '**.rules.{complexity,max-*}[1] **.rules.sonarjs/cognitive-complexity[1] **.rules.*.{max,maximum,code} --max-warnings'
   level: '**.rules.{no-unused-vars,no-undef,no-empty,no-debugger,no-unreachable,no-redeclare,no-fallthrough,no-dupe-keys,no-cond-assign,no-constant-condition,no-useless-escape,no-prototype-builtins,no-case-declarations,no-unsafe-*,no-async-promise-executor,no-self-assign,no-sparse-arrays,use-isnan,valid-typeof,prefer-const,no-var,react-hooks/rules-of-hooks}=+error
     **.rules.?typescript-eslint/{no-explicit-any,no-unused-vars,ban-ts-comment,no-floating-promises,no-misused-promises,no-unsafe-*,no-require-imports,no-namespace,no-empty-object-type,no-unused-expressions,await-thenable,require-await}=+error
@@ -146,6 +156,10 @@
   does: lint
   files: '.eslintignore#lines package.json#eslintIgnore'
   exclude: '>ignores'
+- tool: standard
+  does: lint
+  files: 'package.json#standard'
+  exclude: 'ignore'
 - tool: Prettier
   does: lint
   files: '.prettierignore#lines'
@@ -175,6 +189,7 @@
   words: typescript tsc vue-tsc
   programs: tsc vue-tsc tsgo
   files: '{tsconfig,jsconfig}.json tsconfig[.-]*.json'
+  file: '-p>project --project'
   strict: 'compilerOptions.{noImplicitAny,strictNullChecks,strictFunctionTypes,strictBindCallApply,strictPropertyInitialization,strictBuiltinIteratorReturn,noImplicitThis,useUnknownInCatchVariables,alwaysStrict}=@strict
     compilerOptions.{strict,noUnusedLocals,noUnusedParameters,noImplicitReturns,noFallthroughCasesInSwitch,noUncheckedIndexedAccess,noImplicitOverride,noPropertyAccessFromIndexSignature,exactOptionalPropertyTypes,noUncheckedSideEffectImports,checkJs,noEmitOnError}
     compilerOptions.forceConsistentCasingInFileNames=true {angular,vue}CompilerOptions.strict*

@@ -3,6 +3,7 @@
   words: project
   programs: mvn
   files: 'pom.xml#project'
+  retired: report report-aggregate apply
   cap: '**.{,surefire.}rerunFailingTestsCount=0 -D{surefire,failsafe}.rerunFailingTestsCount=0>rerunFailingTestsCount'
   lax: '{build.**,properties}.{skipTests,skipITs,testFailureIgnore,skipExec} properties.{maven.test,maven.test.failure,jacoco,checkstyle,spotbugs,pmd,enforcer,spotless}.{skip,ignore}>*
     build.**.plugin.{maven-surefire-plugin,maven-failsafe-plugin,jacoco-maven-plugin,maven-checkstyle-plugin,spotbugs-maven-plugin,maven-pmd-plugin,maven-enforcer-plugin,dependency-check-maven}.**.skip>*
@@ -13,6 +14,7 @@
   include: 'build.**.plugin.maven-{surefire,failsafe}-plugin.**.includes.include'
   filter: 'build.**.{excludedGroups,groups} -D{test,groups,excludedGroups} -pl --projects>pl'
 - tool: JaCoCo
+  sideBySide: true
   does: coverage
   words: jacoco-maven-plugin pitest-maven
   files: 'pom.xml#project.**.plugin.{jacoco-maven-plugin,pitest-maven}'
@@ -27,6 +29,7 @@
   cap: '**.maxAllowedViolations=0 **.failBuildOnCVSS **.violationSeverity=error **.spotbugs-maven-plugin.**.threshold=medium'
   exclude: '**.maven-{checkstyle,pmd}-plugin.**.{excludes,exclude}>exclude'
 - tool: Gradle
+  sideBySide: true
   does: test
   words: plugins dependencies test
   programs: gradle
@@ -37,10 +40,11 @@
     **.{test,check,detekt,checkstyleMain,jacocoTestCoverageVerification,koverVerify}.{enabled,isEnabled,onlyIf}=true>*'
   exclude: '**.test.exclude'
   include: '**.test.include'
-  enable: '**.compilerArgs'
+  enable: '**.compilerArgs **.{check,test}.{dependsOn,finalizedBy}>tasks'
   disable: '**.{lint,lintOptions}.disable'
   filter: '**.{excludeTestsMatching,includeTestsMatching,excludeTags,includeTags,excludeCategories,excludeGroups} --tests -x --exclude-task>x'
 - tool: JaCoCo
+  sideBySide: true
   does: coverage
   words: jacoco kover
   files: '*.gradle *.gradle.kts'

@@ -3,6 +3,7 @@
   programs: pytest
   firstWins: true
   files: '{,.}pytest.ini#pytest {,.}pytest.toml#pytest pyproject.toml#tool.pytest.ini_options pyproject.toml#tool.pytest tox.ini#pytest setup.cfg#tool.pytest'
+  file: '-c'
   cap: 'reruns=0 --{reruns,retries,force-flaky,max-runs}=0'
   strict: '{xfail_strict,strict_xfail}>xfail_strict {strict_markers,strict_config} --{strict-markers,strict-config,doctest-modules} --strict>strict-markers'
   lax: '--{co,collect-only,collectonly,setup-only,setup-plan,lf,last-failed,no-cov,snapshot-update,suppress-no-test-exit-code,suppress-tests-failed-exit-code,continue-on-collection-errors}'
@@ -26,6 +27,7 @@
   programs: coverage pytest diff-cover
   firstWins: true
   files: '.coveragerc setup.cfg#coverage tox.ini#coverage pyproject.toml#tool.coverage'
+  file: '--rcfile --cov-config>rcfile'
   floor: 'report.fail_under --fail-under --cov-fail-under>fail_under'
   strict: 'run.branch --branch --cov-branch>branch --cov>measure'
   lax: 'report.ignore_errors'
@@ -37,6 +39,7 @@
   programs: mypy
   firstWins: true
   files: '{,.}mypy.ini#mypy{,-@} pyproject.toml#tool.mypy{,.overrides} setup.cfg#mypy{,-@}'
+  file: '--config-file'
   scope: module
   strict: '{disallow_any_generics,disallow_subclassing_any,disallow_untyped_calls,disallow_untyped_defs,disallow_incomplete_defs,check_untyped_defs,disallow_untyped_decorators,warn_redundant_casts,warn_unused_ignores,warn_return_any,strict_equality,no_implicit_reexport,extra_checks}=@strict
     {strict_optional,warn_no_return,no_implicit_optional}=true {strict,warn_unreachable,disallow_any_*}
@@ -70,6 +73,8 @@
   programs: ruff
   firstWins: true
   files: '.ruff.toml ruff.toml pyproject.toml#tool.ruff'
+  file: '--config'
+  assumes: [{key: select, rules: E4 E7 E9 F, unless: select}]
   cap: '**.mccabe.max-complexity=10 line-length=? --line-length=? **.max-line-length=? **.pylint.max-args=5 **.pylint.max-branches=12
     **.pylint.max-returns=6 **.pylint.max-statements=50 **.pylint.max-*=?'
   lax: '--exit-zero -e>exit-zero --fix-only fix-only --add-noqa'
@@ -82,6 +87,9 @@
   words: flake8 pycodestyle
   programs: flake8 pycodestyle
   files: '{.flake8,setup.cfg,tox.ini}#{flake8,pycodestyle} pyproject.toml#tool.flake8'
+  file: '--config'
+  retired: E203 W503 W504
+  assumes: [{key: select, rules: E F W, unless: select}]
   cap: 'max-complexity max-cognitive-complexity max-line-length=? --max-complexity --max-line-length=?'
   lax: 'exit-zero --exit-zero'
   enable: '{select,extend-select}>select --{select,extend-select}>select'

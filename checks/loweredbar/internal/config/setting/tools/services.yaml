@@ -24,7 +24,7 @@
   files: '.pre-commit-config.{yaml,yml}'
   scope: id
   exclude: 'exclude repos.hooks.exclude'
-  include: 'files'
+  include: 'files repos.hooks.files'
 - tool: Trivy
   does: audit
   programs: trivy dependency-review-action grype

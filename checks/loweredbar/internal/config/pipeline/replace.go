@@ -1,0 +1,98 @@
+package pipeline
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/command"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/setting"
+)
+
+var lesserName = regexp.MustCompile(`(?i)(unit|fast|quick|smoke|short|changed|staged|lite|minimal|subset|only)`)
+
+// isReplaced reports whether another program now does a check's work.
+func (m *matcher) isReplaced(before run) bool {
+	holds := func(r run) bool {
+		_, restricted := newRestriction(before, r)
+		return !restricted
+	}
+	if slices.ContainsFunc(slices.Concat(m.own, m.fresh), func(r run) bool {
+		return holds(r) && r.dir == before.dir && slices.ContainsFunc(r.Covers, func(name string) bool {
+			matched, _ := path.Match(name, before.Name)
+			return matched && (before.Kind == command.Test) == (r.Kind == command.Test)
+		})
+	}) && !slices.ContainsFunc(m.own, func(r run) bool { return r.Name == before.Name }) {
+		return true
+	}
+	var replacements []run
+	for _, r := range m.fresh {
+		isNew := !slices.ContainsFunc(m.before.entries[m.entry], func(old run) bool { return old.Name == r.Name && old.dir == r.dir })
+		if isNew && r.Name != before.Name && holds(r) && standsFor(r, before) {
+			replacements = append(replacements, r)
+		}
+	}
+	// `test` that becomes `test:unit` alone is a part of what it was.
+	return len(replacements) > 1 || (len(replacements) == 1 && (!lesserName.MatchString(replacements[0].Name) || lesserName.MatchString(before.Name)))
+}
+
+func standsFor(after, before run) bool {
+	switch {
+	case before.Kind == command.Gate || before.Kind == awaited || after.Kind == awaited || after.Kind == command.Build:
+		return false
+	case after.Kind == command.Any || before.Kind == command.Any:
+		return true
+	case before.Kind == command.Format:
+		return after.Kind == command.Format || after.Kind == command.Lint
+	}
+	return after.Kind == before.Kind || (before.Kind == "coverage" && after.Guessed && after.Kind == command.Test)
+}
+
+var filterNoise = regexp.MustCompile(`^(not |!|~)|/(\.\.\.|\*+)?$`)
+
+// isSplit reports whether several runs now share the work of one.
+func (m *matcher) isSplit(before run, successors []run) bool {
+	parts := slices.DeleteFunc(slices.Clone(successors), func(r run) bool {
+		_, restricted := newRestriction(before, r)
+		return restricted || !m.isFresh(r)
+	})
+	parts = distinctBySignature(parts)
+	if len(parts) < 2 {
+		return false
+	}
+	whole := parts[0]
+	whole.paths = nil
+	for _, part := range parts {
+		whole.paths = append(whole.paths, part.paths...)
+	}
+	if slices.ContainsFunc(parts, func(r run) bool { return len(r.paths) == 0 }) {
+		whole.paths = nil
+	}
+	for _, l := range m.settings.Flags(rebased(before, whole.dir), slices.Concat(whole.flags, whole.paths)) {
+		// What one part leaves out or picks, another must name too. A flag that
+		// one part lacks may be on another.
+		item := filterNoise.ReplaceAllString(l.Item, "")
+		takenUp := slices.ContainsFunc(parts[1:], func(r run) bool {
+			if item == "" {
+				return !slices.ContainsFunc(m.weaker(before, r), func(other setting.Loosening) bool { return other.Subject == l.Subject })
+			}
+			return strings.Contains(strings.Join(r.Args, " "), item) != (l.Subject == "paths") ||
+				(l.Subject != "paths" && len(r.flags) == len(whole.flags) && fmt.Sprint(r.flags) != fmt.Sprint(whole.flags))
+		})
+		if !takenUp || (l.Subject == "paths" && m.settings.HasFiles(before.dir)) {
+			return false
+		}
+	}
+	return true
+}
+
+func distinctBySignature(runs []run) []run {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(runs, func(r run) bool {
+		repeated := seen[r.signature]
+		seen[r.signature] = true
+		return repeated
+	})
+}
