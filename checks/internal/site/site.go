@@ -81,8 +81,16 @@ func (s *Site) addPage(address string) {
 // Pages lists the URLs to examine. There is at least one.
 func (s *Site) Pages() []string { return slices.Clone(s.pages) }
 
-// Notes says which pages were left out of Pages, and why.
-func (s *Site) Notes() []string { return slices.Clone(s.notes) }
+// Notes says what a reader should know of how the app was reached, such as the
+// pages that were left out.
+func (s *Site) Notes() []string {
+	notes := slices.Clone(s.notes)
+	if s.hasEnded() && s.Crash() == nil {
+		notes = append(notes, "web.start returned and left the server in the background, where it may outlive this run. "+
+			"Keep it in the foreground, as `nginx -g 'daemon off;'` does.")
+	}
+	return notes
+}
 
 // Origin is the app's scheme, host and port, with no final slash.
 func (s *Site) Origin() string { return s.base.Scheme + "://" + s.base.Host }

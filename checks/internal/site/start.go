@@ -142,14 +142,21 @@ func (s *Site) watchForExit(ctx context.Context, giveUp context.CancelCauseFunc)
 	}
 }
 
-// Crash reports, with the log, that web.start has failed. Otherwise it is nil.
-func (s *Site) Crash() error {
+func (s *Site) hasEnded() bool {
 	if s.process == nil {
-		return nil
+		return false
 	}
 	select {
 	case <-s.process.Done():
+		return true
 	default:
+		return false
+	}
+}
+
+// Crash reports, with the log, that web.start has failed. Otherwise it is nil.
+func (s *Site) Crash() error {
+	if !s.hasEnded() {
 		return nil
 	}
 	outcome, err := s.process.Wait()

@@ -68,6 +68,33 @@ func TestALaterCrashIsNamedWithItsLog(t *testing.T) {
 	wantError(t, err, "exited with code 9", "out of memory")
 }
 
+func TestAServerInTheBackgroundIsWaitedForAndSaid(t *testing.T) {
+	web := slowApp(t)
+	web.Start += " &"
+	s := start(t, Config{Web: web})
+	<-s.process.Done()
+	if notes := s.Notes(); len(notes) != 1 || !strings.Contains(notes[0], "background") {
+		t.Errorf("notes = %q", notes)
+	}
+}
+
+func TestAWithheldLogShowsNothingLater(t *testing.T) {
+	out := t.TempDir()
+	s := start(t, Config{Web: slowApp(t), OutDir: out})
+	if err := s.WithholdLog(); err != nil {
+		t.Fatal(err)
+	}
+	_, err := s.Visit(t.Context(), s.Origin()+"/crash", nil)
+	wantError(t, err, "could not be fetched")
+	<-s.process.Done()
+	log, err := os.ReadFile(filepath.Join(out, "evidence", "web.log"))
+	for _, text := range []string{string(log), s.Crash().Error()} {
+		if err != nil || strings.Contains(text, "out of memory") || !strings.Contains(text, withheldNote) {
+			t.Errorf("%q, %v", text, err)
+		}
+	}
+}
+
 func TestStartFailures(t *testing.T) {
 	taken := listen(t, func(http.ResponseWriter, *http.Request) {})
 	free := "http://" + freeAddress(t)
