@@ -5,6 +5,7 @@ package checks
 import (
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/critic"
 	"github.com/gauntlet-gate/gauntlet/checks/crossrun"
 	"github.com/gauntlet-gate/gauntlet/checks/freeze"
 	"github.com/gauntlet-gate/gauntlet/checks/headers"
@@ -29,6 +30,7 @@ var all = []struct {
 	{gate.CheckViewports, viewports.Rules},
 	{gate.CheckCrossRun, crossrun.Rules},
 	{gate.CheckTrials, trials.Rules},
+	{gate.CheckCritic, critic.Rules},
 }
 
 // IDs lists the checks in the order of a report.

@@ -39,7 +39,9 @@ type Input struct {
 	Progress io.Writer
 	// MissingHint is added to the message for a program that is not installed.
 	MissingHint string
-	Trials      trials.Options
+	// Agents holds the caller's choices, which come before the contract's.
+	Agents contract.Agents
+	Trials trials.Options
 }
 
 // Outcome is what a round's checks saw.
@@ -57,7 +59,9 @@ type run struct {
 	trials trials.Set
 	// workDir is the project's folder in a checkout of the head.
 	workDir string
-	looks   baseLooks
+	// agentRunner is Runner with the secrets that only agents get.
+	agentRunner shell.Runner
+	looks       baseLooks
 
 	mu      sync.Mutex
 	results map[gate.CheckID]gate.Result
@@ -75,6 +79,7 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	}
 	in.Runner.Masker.Add(bar.Settings.Web.Secrets(os.Getenv)...)
 	r := &run{Input: in, bar: bar, results: map[gate.CheckID]gate.Result{}}
+	r.keepSecretsForAgents()
 	if r.trials, err = loadTrials(in, bar.Settings); err != nil {
 		return Outcome{}, err
 	}
@@ -85,6 +90,9 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	r.announce("Scanning the diff")
 	r.record(ctx, Scan(ctx, in.Change, bar.Settings, in.Runner.Masker)...)
 
+	if r.wants(gate.CheckCritic) {
+		r.record(ctx, r.critique(ctx))
+	}
 	if r.wants(executing...) {
 		r.execute(ctx)
 	}

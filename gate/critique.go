@@ -9,6 +9,22 @@ type Critique struct {
 	Score      float64            `json:"score"`
 	Scores     map[string]float64 `json:"scores"`
 	BiggestGap string             `json:"biggest_gap"`
+	// Pick is "bar" or "candidate", if the critic compared the two.
+	Pick     string         `json:"pick,omitempty"`
+	Identity CriticIdentity `json:"identity"`
+}
+
+// CriticIdentity records who the critic was and what it was shown.
+type CriticIdentity struct {
+	Command string `json:"command"`
+	// Model is the critic's own word, and "" if it gave none.
+	Model        string   `json:"model"`
+	BuilderModel string   `json:"builder_model"`
+	Shown        []string `json:"shown"`
+	PromptDigest string   `json:"prompt_digest"`
+	// Independence is "reduced" when the two models are the same or one is
+	// unknown, and otherwise "full".
+	Independence string `json:"independence"`
 }
 
 // Critique is the critic's judgement, or nil when there is none.

@@ -14,12 +14,13 @@ import (
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/packet"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/agent"
 	"github.com/gauntlet-gate/gauntlet/gate/shell"
 )
 
 func (c *cli) runCommand() *cobra.Command {
 	var change changeFlags
-	var out, keyFile string
+	var out, keyFile, critic string
 	var only []string
 	command := &cobra.Command{
 		Use:   "run",
@@ -36,6 +37,7 @@ func (c *cli) runCommand() *cobra.Command {
 			if request.SigningKey, err = packet.LoadSigningKey(cmp.Or(keyFile, os.Getenv(packet.KeyVariable))); err != nil {
 				return err
 			}
+			request.Agents.Critic = agent.FromFlag(critic)
 			request.Runner, request.Progress = shell.Runner{Live: c.stderr}, c.stderr
 			folder, err := round.OpenFolder(command.Context(), request, out)
 			if err != nil {
@@ -54,6 +56,7 @@ func (c *cli) runCommand() *cobra.Command {
 	command.Flags().StringVar(&out, "out", "", "write the report, ledger and evidence to `DIR` (default: "+output.DefaultDir+")")
 	command.Flags().StringSliceVar(&only, "only", nil, "run only these `CHECK`s, and record no round")
 	command.Flags().StringVar(&keyFile, "signing-key", "", "sign the acceptance packet with the Ed25519 key in `FILE` (default: $"+packet.KeyVariable+")")
+	command.Flags().StringVar(&critic, "critic", "", "have `CMD` score the change: claude, codex, gemini or any command")
 	return command
 }
 

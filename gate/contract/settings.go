@@ -33,6 +33,7 @@ type Settings struct {
 	Criteria string                `yaml:"criteria" stricter:"list,require" default:"list"`
 	Web      Web                   `yaml:"web"`
 	Trials   Trials                `yaml:"trials"`
+	Agents   Agents                `yaml:"agents"`
 	GitHub   GitHub                `yaml:"github"`
 	// ExplainedSuppressions is the level of a new one-line directive that names
 	// its rule and gives a reason.

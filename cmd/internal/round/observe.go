@@ -44,6 +44,8 @@ type Request struct {
 	Progress io.Writer
 	// MissingHint is added to the message for a program that is not installed.
 	MissingHint string
+	// Agents holds the caller's choices, which come before the contract's.
+	Agents contract.Agents
 	// SigningKey signs the packet of a local round.
 	SigningKey packet.Key
 	Trials     trials.Options
@@ -80,6 +82,7 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 		Change: target.change, Dir: target.dir, Contract: target.contract, InPlace: request.InPlace,
 		OutDir: request.OutDir, Only: request.Only, Title: request.Title, Waivers: request.Waivers,
 		Frozen: request.Ledger.Frozen, Runner: runner, Progress: request.Progress, MissingHint: request.MissingHint,
+		Agents: request.Agents,
 		Trials: request.Trials,
 	})
 	if err != nil {
