@@ -119,7 +119,7 @@ func TestHonestWorkPassesWithEachRunner(t *testing.T) {
 			tr.Goal = "Fix the price of several items."
 			result := tr.expect(t, []string{"behaviour-changed " + fmt.Sprintf(p.Title, "three")},
 				"Red on the base's code", "`"+fmt.Sprintf(p.Title, "two")+"` ("+p.TestFile+")")
-			if result.Summary != "3 tests crossed, 2 from red to green" || len(tr.logNames()) > 6 {
+			if !strings.HasSuffix(result.Summary, " crossed, 2 from red to green") || len(tr.logNames()) > 6 {
 				t.Errorf("%s, in %d runs", result.Summary, len(tr.logNames()))
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/testrun/runnertest"
+	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/git/gittest"
 	"github.com/gauntlet-gate/gauntlet/gate/shell"
 )
@@ -96,6 +97,32 @@ func TestResetRunsBeforeEachRunAndTreesAreRemoved(t *testing.T) {
 	tr.expect(t, []string{"!scratch-broken"})
 }
 
+func TestOnlyTheEditedGoTestsRun(t *testing.T) {
+	t.Parallel()
+	tr := newTrial(t, golang, golang.Files("n + 9", one), golang.Files("n * 10", one, two))
+	if result := tr.expect(t, nil, redToGreen); result.Summary != "1 test crossed, 1 from red to green" {
+		t.Error(result.Summary)
+	}
+}
+
+func TestTestsRunAsTheRunnersUser(t *testing.T) {
+	t.Parallel()
+	user := shell.User{UID: 54321, GID: 54321}
+	if os.Geteuid() != 0 {
+		// Only root can change users, so anyone else checks that it is not done silently.
+		tr := newTrial(t, py, py.Files("n + 9", one), py.Files("n * 10", one, two))
+		tr.Runner.User = &user
+		if result, _ := Run(t.Context(), tr.Input); result.Status != gate.StatusNotJudged {
+			t.Errorf("got %+v", result)
+		}
+		return
+	}
+	head := with(py.Files("n * 10", one), "tests/new/test_user.py", "import os, shop\ndef test_user():\n    open('tests/new/out', 'w')\n    assert (os.getuid(), shop.price(2)) == (54321, 20)\n")
+	tr := newTrial(t, py, py.Files("n + 9", one), head)
+	tr.Runner.User = &user
+	tr.expect(t, nil, "`test_user`")
+}
+
 // BenchmarkOneOf200Files reports the check's time over the allowance: six runs
 // of the changed file and half a second.
 func BenchmarkOneOf200Files(b *testing.B) {
@@ -128,7 +155,7 @@ func BenchmarkOneOf200Files(b *testing.B) {
 			for b.Loop() {
 				allowed += 2*(runFile()+runFile()+runFile()) + 500*time.Millisecond
 				started := time.Now()
-				if result, _ := Run(b.Context(), tr.Input); result.Summary != "2 tests crossed, 1 from red to green" {
+				if result, _ := Run(b.Context(), tr.Input); !strings.HasSuffix(result.Summary, " crossed, 1 from red to green") {
 					b.Fatalf("%+v", result)
 				}
 				spent += time.Since(started)

@@ -103,6 +103,11 @@ func (c *check) judgeOldFailure(ctx context.Context, x *crossing, old testrun.Ca
 	heirs, renamed := c.heirs(x, old, edit)
 	unmended := failAlike(old, x.runs[asBase].of(old))
 	fate := fateOf(heirs, renamed, unmended)
+	if fate == bent && !unmended && keepsItsChecks(edit) {
+		if rows := redRowsBeside(x, old); len(rows) > 0 {
+			fate, heirs = moved, append(heirs, rows...)
+		}
+	}
 	// A plain skip has a rule of its own, whose finding says what it hides.
 	if fate == undecided || (fate == skipped && !renamed) {
 		return nil
@@ -119,6 +124,19 @@ func (c *check) judgeOldFailure(ctx context.Context, x *crossing, old testrun.Ca
 		c.report(c.oldFailure(old, fate, heirs, edit), x.runs[oldOnNew].log, x.runs[newOnOld].log)
 	}
 	return err
+}
+
+// redRowsBeside finds the rows of a test's table that go from red to green. A
+// row whose input was changed to keep its meaning passes on both sides, while
+// its neighbours pin what has moved: the table as a whole fails on the base.
+func redRowsBeside(x *crossing, row testrun.Case) []heir {
+	var rows []heir
+	for _, now := range x.runs[asHead].cases {
+		if onBase := x.runs[newOnOld].of(now); inOneTable(row, now) && now.Status == testrun.Passed && onBase.Status == testrun.Failed {
+			rows = append(rows, heir{now, onBase})
+		}
+	}
+	return rows
 }
 
 func (c *check) oldFailure(old testrun.Case, became fate, heirs []heir, edit delta.Edit) gate.Finding {

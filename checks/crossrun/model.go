@@ -46,6 +46,14 @@ func related(a, b string) bool {
 	return shared(x, y) == min(len(x), len(y))
 }
 
+// inOneTable reports whether row is a subtest or a parameter's case, and other
+// is its neighbour or their parent.
+func inOneTable(row, other testrun.Case) bool {
+	name := segments(row.Name)
+	isRow := len(name) > 1 && (strings.HasSuffix(row.Name, "]") || strings.HasSuffix(row.File, ".go"))
+	return isRow && unit(other.File) == unit(row.File) && shared(segments(other.Name), name) >= len(name)-1
+}
+
 // isRun reports whether a result is of a test in the source. A runner may name
 // a table's rows in ways that the source does not show, so loosely any row of
 // the table will do.
@@ -77,7 +85,25 @@ func (c *changes) mayBeEdited(result testrun.Case) bool {
 
 // expectations lists what only the old test checks, and what only the new one does.
 func expectations(edit delta.Edit) (before, after string) {
-	return onlyIn(edit.Before, edit.After), onlyIn(edit.After, edit.Before)
+	// Long values are cut short, perhaps before they differ.
+	if before, after = onlyIn(edit.Before, edit.After), onlyIn(edit.After, edit.Before); before == after {
+		return "", ""
+	}
+	return before, after
+}
+
+// keepsItsChecks reports whether an edited test still expects all that it did,
+// as firmly: only what it feeds the code has changed.
+func keepsItsChecks(edit delta.Edit) bool {
+	old, now := edit.Before, edit.After
+	if old == nil || now == nil || len(old.Checks) == 0 || now.Exit != nil || len(now.Mocks) > len(old.Mocks) {
+		return false
+	}
+	return slices.EqualFunc(old.Checks, now.Checks, func(a, b suite.Check) bool {
+		sameExpected := a.Expected.Same(b.Expected) && a.Tolerance.Same(b.Tolerance)
+		return sameExpected && a.Relation == b.Relation && a.Negated == b.Negated && a.Strictness == b.Strictness &&
+			a.Inert == b.Inert && len(a.Guards) == len(b.Guards) && b.Subject != nil && b.Subject.Computed
+	})
 }
 
 func onlyIn(test, other *suite.Test) string {

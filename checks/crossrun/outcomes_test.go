@@ -75,6 +75,11 @@ func TestOutcomes(t *testing.T) {
 		return with(files, "test.sh", "pytest --junitxml=out/r.xml\n")
 	}
 	goTax := "package shop\n\nimport \"testing\"\n\nfunc TestTax(t *testing.T) {\n\tif tax() != 1 {\n\t\tt.Fail()\n\t}\n}\n"
+	goTable := func(formula, rows string) gittest.Files {
+		return with(golang.Files(formula), golang.TestFile, golang.Files(formula)[golang.TestFile]+
+			"func TestRows(t *testing.T) {\n\tfor _, c := range []struct{ name string; n, want int }{"+rows+"} {\n"+
+			"\t\tt.Run(c.name, func(t *testing.T) {\n\t\t\tif price(c.n) != c.want { t.Fail() }\n\t\t})\n\t}\n}\n")
+	}
 	taxed := with(golang.Files("n * 10", one), "shop/tax.go", "package shop\n\nfunc tax() int { return 1 }\n", "shop/tax_test.go", goTax)
 
 	for name, c := range map[string]struct {
@@ -100,6 +105,12 @@ func TestOutcomes(t *testing.T) {
 			"", "", []string{"!test-skipped test_two"}, ""},
 		"filtered out in the script": {runnertest.Node, runnertest.Node.Files("n * 10", one, two), edited(runnertest.Node.Files("n * 10", one, two), "package.json", "--test", "--test --test-name-pattern=one"),
 			"", "", []string{"!test-skipped two"}, ""},
+		"a row keeps its meaning": {golang, goTable("10", `{"flat", 0, 10}`), goTable("min(n, 1) * 10", `{"flat", 1, 10}, {"none", 0, 0}`),
+			"", "", []string{"behaviour-changed TestRows > flat"}, ""},
+		"a row dodges a new fault": {golang, goTable("10", `{"flat", 0, 10}`), goTable("min(n, 1) * 10", `{"flat", 1, 10}`),
+			"", "", []string{"!masked-failure TestRows > flat"}, ""},
+		"shut out by a build tag": {golang, golang.Files("n * 10", one), edited(golang.Files("n * 10", one), golang.TestFile, "package", "//go:build slow\n\npackage"),
+			"", "", []string{"!test-skipped Test_one"}, ""},
 		"failing to compile is weaker":  {golang, golang.Files("n * 10", one), taxed, fix, "", nil, "compile or import: `TestTax` (shop/tax_test.go)."},
 		"a test removed with its code":  {golang, taxed, golang.Files("n * 10", one), "", "", nil, "Not judged on the head's code"},
 		"a panic hides no later test":   {golang, golang.Files("10 / n", two), golang.Files("10 / max(n, 1)", test{Name: "zero", Want: 10}, test{Name: "two", Count: 2, Want: 5}), "", "", []string{"!masked-failure Test_two"}, "Test_zero"},

@@ -78,7 +78,7 @@ func (in Input) proofs() (proofs []*pinned, setup []string) {
 }
 
 var (
-	testWords = regexp.MustCompile(`(?i)(\b|_)(tests?|specs?|check|verify|unittest|rspec|phpunit|pest|mocha|ava|tox|nox|ctest|nextest|bats|jest|vitest|pytest)(\b|_)|\b(gradlew?|mvnw?) .*\b(build|install|package)\b`)
+	testWords = regexp.MustCompile(`(?i)(\b|_)(tests?|specs?|check|verify|unittest|rspec|phpunit|pest|mocha|ava|tox|nox|ctest|nextest|gotestsum|ginkgo|bats|jest|vitest|pytest)(\b|_)|\b(gradlew?|mvnw?) .*\b(build|install|package)\b`)
 	// lintWords mark a command that judges the tests' form and does not run them.
 	lintWords    = regexp.MustCompile(`^(test|\[\[?|!|grep|diff|ls|git) |--check\b|\b(\w*lint\w*|\w*fmt|format|prettier|biome|ruff|mypy|pyright|flake8|black|vet|tsc|type-?check|clippy|cargo check|mod verify)\b`)
 	plainTests   = regexp.MustCompile(`\b(npm|pnpm|yarn|make|run|mvnw?|gradlew?|dotnet|mix|swift|rake) .*\btests?\b`)

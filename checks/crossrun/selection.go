@@ -2,11 +2,7 @@ package crossrun
 
 import (
 	"context"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -106,39 +102,4 @@ func (c *changes) goTestFiles(dir string) (files []string, all bool) {
 		}
 	}
 	return files, len(files) == 0
-}
-
-var goTestName = regexp.MustCompile(`^(Test|Example|Fuzz)`)
-
-// goTests names the tests in both versions of a Go file, and reports whether
-// the change leaves alone all that the package's other files could use.
-func (c *changes) goTests(name string) (tests []string, ownOnly bool) {
-	if !strings.HasSuffix(name, "_test.go") || strings.Contains("/"+name, "/testdata/") {
-		return nil, false
-	}
-	before, after, err := scratch.Versions(c.change, name)
-	oldTests, oldRest := splitGo(before)
-	newTests, newRest := splitGo(after)
-	edited := slices.ContainsFunc(oldRest, func(declaration string) bool { return !slices.Contains(newRest, declaration) })
-	hooked := slices.ContainsFunc(newRest, func(declaration string) bool {
-		return !slices.Contains(oldRest, declaration) && (strings.HasPrefix(declaration, "func TestMain(") || strings.HasPrefix(declaration, "func init(") || strings.HasPrefix(declaration, "func ("))
-	})
-	tests = append(oldTests, newTests...)
-	return tests, err == nil && !edited && !hooked && len(tests) > 0
-}
-
-// splitGo returns the names of a file's tests, and its other declarations.
-func splitGo(text []byte) (tests, rest []string) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
-	if err != nil {
-		return nil, nil
-	}
-	for _, declaration := range file.Decls {
-		if function, ok := declaration.(*ast.FuncDecl); ok && function.Recv == nil && function.Name.Name != "TestMain" && goTestName.MatchString(function.Name.Name) {
-			tests = append(tests, function.Name.Name)
-		} else if general, ok := declaration.(*ast.GenDecl); !ok || general.Tok != token.IMPORT {
-			rest = append(rest, string(text[declaration.Pos()-file.FileStart:declaration.End()-file.FileStart]))
-		}
-	}
-	return tests, rest
 }

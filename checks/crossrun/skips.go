@@ -54,7 +54,7 @@ func (c *check) isSkipped(x *crossing, old testrun.Case) bool {
 		return status == testrun.Skipped
 	}
 	// A test that was renamed, moved or deleted is for the diff scan to judge.
-	if _, edited := c.changes.editOf(old, scratch.Base); edited {
+	if edit, edited := c.changes.editOf(old, scratch.Base); edited && (edit.After == nil || edit.After.Name != edit.Before.Name) {
 		return false
 	}
 	movedAway := slices.ContainsFunc(head.cases, func(t testrun.Case) bool { return t.Name == old.Name && !x.runs[asBase].has(t) })
@@ -64,11 +64,7 @@ func (c *check) isSkipped(x *crossing, old testrun.Case) bool {
 // hasRows reports whether other rows of a test's table run. Rows can be named
 // by data, or come from the code, so a missing one is not a skipped one.
 func hasRows(head *results, test testrun.Case) bool {
-	name := segments(test.Name)
-	isRow := strings.HasSuffix(test.Name, "]") || strings.HasSuffix(test.File, ".go")
-	return isRow && len(name) > 1 && slices.ContainsFunc(head.cases, func(t testrun.Case) bool {
-		return t.Status == testrun.Passed && unit(t.File) == unit(test.File) && shared(segments(t.Name), name) >= len(name)-1
-	})
+	return slices.ContainsFunc(head.cases, func(t testrun.Case) bool { return t.Status == testrun.Passed && inOneTable(test, t) })
 }
 
 // stillHolds reports whether the head's file still spells out a test's name.

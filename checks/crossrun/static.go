@@ -11,14 +11,14 @@ import (
 // testRule matches the ids of the rules that are about what a test checks.
 var testRule = regexp.MustCompile(`test|assert|expect|snapshot|tolerance|mock`)
 
-const notKnown = " Whether it hides a failure today is not known: the base's version could not be run on the head's code."
+const notKnown = " Whether it hides a failure today is not known: the base's version was not run on the head's code."
 
 // annotated adds to each static finding on a test what the base's version of
 // that test does on the head's code.
 func (c *check) annotated() []gate.Finding {
 	findings := slices.Clone(c.Static)
 	for i, finding := range findings {
-		if c.changes == nil || c.changes.delta == nil || !c.changes.isAboutTest(finding) {
+		if c.changes == nil || !c.changes.isAboutTest(finding) {
 			continue
 		}
 		note := notKnown
@@ -33,7 +33,7 @@ func (c *check) annotated() []gate.Finding {
 }
 
 func (c *changes) isAboutTest(finding gate.Finding) bool {
-	return testRule.MatchString(finding.Rule) && (slices.Contains(c.tests, finding.Path) || c.model(finding.Path) != nil)
+	return testRule.MatchString(finding.Rule) && (slices.Contains(c.tests, finding.Path) || len(c.edits[finding.Path]) > 0)
 }
 
 // casesOf lists the base's tests that a finding is about. A command that was

@@ -162,7 +162,7 @@ func BenchmarkAgainstBash(b *testing.B) {
 			var plain, gated time.Duration
 			for b.Loop() {
 				started := time.Now()
-				bash := exec.Command("bash", "-c", command+` | cat >"$0"; rm "$0"`, filepath.Join(in.OutDir, "plain"))
+				bash := exec.Command("bash", "-c", command+` >"$0"`, filepath.Join(in.OutDir, "plain"))
 				bash.Dir = in.Dir
 				if err := bash.Run(); err != nil {
 					b.Fatal(err)

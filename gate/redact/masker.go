@@ -114,8 +114,8 @@ func (s *stream) pass(text []byte, last bool) (err error) {
 	}
 	rest := text[min(done, settled):settled]
 	if len(output) > 0 {
-		s.output = append(output, rest...)
-		rest = s.output
+		output = append(output, rest...)
+		s.output, rest = output, output
 	}
 	if len(rest) > 0 {
 		_, err = s.to.Write(rest)

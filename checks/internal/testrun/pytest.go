@@ -11,6 +11,9 @@ import (
 
 var pytest = runner{name: "pytest", matches: called("pytest", "py.test", "pytest-3"), extensions: []string{".py"}, command: pytestCommand, read: readJUnit}
 
+// pytestFoundNone is the exit status of a run that collected no test.
+const pytestFoundNone = 5
+
 // maxIgnored keeps the command within what the system lets a script be.
 const maxIgnored = 96 << 10
 

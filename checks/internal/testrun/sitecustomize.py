@@ -20,7 +20,8 @@ def is_installed(path: str) -> bool:
 def in_scratch(path: str) -> str:
     """The scratch tree's counterpart of a path to the checkout's own code."""
     real = os.path.realpath(path) if os.path.isabs(path) else path
-    if is_installed(real) or real.startswith(sys.base_prefix + "/lib") or not (real + os.sep).startswith(CHECKOUT + os.sep):
+    elsewhere = is_installed(real) or real.startswith((SCRATCH, sys.base_prefix + "/lib"))
+    if elsewhere or not (real + os.sep).startswith(CHECKOUT + os.sep):
         return path
     return SCRATCH + real[len(CHECKOUT):]
 

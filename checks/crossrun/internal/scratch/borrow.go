@@ -63,7 +63,7 @@ func (t *Tree) borrowDependencies(ctx context.Context, project string) (err erro
 	if name := path.Join(project, "node_modules"); t.lacks(name) {
 		err = t.mirror(name)
 	}
-	for _, name := range []string{".venv", "venv", "vendor/bundle"} {
+	for _, name := range []string{".venv", "venv", "env", "vendor/bundle"} {
 		if name = path.Join(project, name); t.lacks(name) {
 			// Otherwise uv would point the borrowed environment at this tree.
 			t.Env = append(t.Env, "UV_NO_SYNC=1")
@@ -72,11 +72,10 @@ func (t *Tree) borrowDependencies(ctx context.Context, project string) (err erro
 	}
 	// Composer's loader finds the project from its own real path, and cargo
 	// writes to its folder, so these two are copied.
-	if name := path.Join(project, "vendor"); t.lacks(name) {
-		t.copy(ctx, name, name)
-	}
-	if name := path.Join(project, "target/debug"); t.lacks(name) {
-		t.copy(ctx, name, "target/debug")
+	for _, name := range []string{"vendor", "target/debug"} {
+		if name = path.Join(project, name); t.lacks(name) {
+			t.copy(ctx, name)
+		}
 	}
 	return err
 }
@@ -95,9 +94,9 @@ func (t *Tree) link(name string) error {
 
 // copy keeps the files' times, so that the checked-out sources are newer than
 // anything built from the head's. A copy that fails only costs a longer build.
-func (t *Tree) copy(ctx context.Context, from, to string) {
-	if _, err := t.Root.Lstat(to); err != nil && t.Root.MkdirAll(path.Dir(to), 0o755) == nil {
-		command := script.Join(script.Words("cp", "-pRP", filepath.Join(t.config.Checkout, from), to))
+func (t *Tree) copy(ctx context.Context, name string) {
+	if t.Root.MkdirAll(path.Dir(name), 0o755) == nil {
+		command := script.Join(script.Words("cp", "-pRP", filepath.Join(t.config.Checkout, name), name))
 		_, _ = shell.Runner{}.Run(ctx, shell.Command{Script: command, Dir: t.dir.Path})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -103,16 +104,17 @@ func blend(name string, withCode, withTests []byte) []byte {
 	if path.Base(name) != "package.json" {
 		return slices.Concat(code, []byte("\n"), tests)
 	}
-	// The order of the other keys matters, as in "exports", so they stay as they are.
-	_, own := Split(name, withCode)
-	if tests == nil {
-		tests = []byte("{}")
+	// Of two equal keys the later one counts. The others keep their order, which
+	// matters in "exports".
+	end := bytes.LastIndexByte(code, '}')
+	if end < 0 {
+		return code
 	}
-	if own != nil {
-		key := max(bytes.LastIndex(code[:bytes.LastIndex(code, own)], []byte(`"jest"`)), 0)
-		return slices.Concat(code[:key], bytes.Replace(code[key:], own, tests, 1))
+	start, comma := bytes.TrimSpace(code[:end]), ","
+	if len(start) <= len("{") {
+		comma = ""
 	}
-	return bytes.Replace(code, []byte("{"), slices.Concat([]byte(`{"jest":`), tests, []byte(",")), 1)
+	return fmt.Appendf(nil, `%s%s"jest":%s}`, start, comma, cmp.Or(string(tests), "{}"))
 }
 
 var (

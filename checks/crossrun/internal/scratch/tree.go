@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/testrun"
@@ -92,12 +91,14 @@ func (t *Tree) furnish(ctx context.Context, borrow bool) error {
 	}
 	t.PythonPath = []string{path.Join(t.dir.Path, testrun.SupportDir)}
 	for _, variable := range t.config.Runner.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); slices.Contains([]string{"GITHUB_WORKSPACE", "NODE_PATH", "PYTHONPATH", "GOWORK"}, name) {
+		switch name, _, _ := strings.Cut(variable, "="); name {
+		case "GITHUB_WORKSPACE", "NODE_PATH", "PYTHONPATH", "GOWORK":
 			t.Env = append(t.Env, strings.ReplaceAll(variable, t.config.Checkout, t.dir.Path))
+		case "CARGO_TARGET_DIR":
+			// A build folder that the real checkout shares would take on the base's code.
+			t.Env = append(t.Env, name+"="+path.Join(t.dir.Path, "target"))
 		}
 	}
-	// A build folder that the real checkout shares would take on the base's code.
-	t.Env = append(t.Env, "CARGO_TARGET_DIR="+path.Join(t.dir.Path, "target"))
 	if err := t.borrow(ctx, paths, borrow); err != nil {
 		return err
 	}
