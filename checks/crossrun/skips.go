@@ -53,6 +53,10 @@ func (c *check) isSkipped(x *crossing, old testrun.Case) bool {
 	if status := head.of(same).Status; status != testrun.Absent {
 		return status == testrun.Skipped
 	}
+	// A runner may have run more than was chosen on one side only.
+	if len(x.selection.Files) > 0 && !slices.ContainsFunc(x.selection.Files, func(file string) bool { return unit(file) == unit(old.File) }) {
+		return false
+	}
 	// A test that was renamed, moved or deleted is for the diff scan to judge.
 	if edit, edited := c.changes.editOf(old, scratch.Base); edited && (edit.After == nil || edit.After.Name != edit.Before.Name) {
 		return false

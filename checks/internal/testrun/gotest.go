@@ -58,6 +58,12 @@ func goPackages(dir string, patterns []script.Word, r request) []script.Word {
 	return script.Words(slices.Compact(slices.Sorted(slices.Values(packages)))...)
 }
 
+// hasGoTests keeps a package in the run on the side that lacks the chosen file.
+func hasGoTests(place Place, dir string) bool {
+	entries, _ := fs.ReadDir(place.Files, dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.HasSuffix(entry.Name(), "_test.go") })
+}
+
 func inOtherModule(place Place, folder, top string) bool {
 	for ; folder != top && folder != "."; folder = path.Dir(folder) {
 		if _, err := fs.Stat(place.Files, path.Join(folder, "go.mod")); err == nil {

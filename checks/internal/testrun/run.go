@@ -76,7 +76,7 @@ func (i Invocation) Run(ctx context.Context, workspace Workspace, selection Sele
 	}
 	r.Files = slices.DeleteFunc(slices.Clone(r.Files), func(file string) bool {
 		_, err := workspace.Root.Stat(file)
-		return err != nil || !i.Reads(file)
+		return !i.Reads(file) || (err != nil && (i.runner != &goTest || !hasGoTests(r.place, path.Dir(file))))
 	})
 	if len(r.Files) == 0 && len(selection.Files) > 0 {
 		return Report{}, nil
