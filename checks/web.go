@@ -35,6 +35,14 @@ func (r *run) checkApp(ctx context.Context, app *app) {
 		{gate.CheckViewports, r.bar.CallsForViewports(), r.measureViewports},
 	}, func(check appCheck) bool { return !r.wants(check.id) })
 
+	pending = slices.DeleteFunc(pending, func(check appCheck) bool {
+		noPages := r.bar.Settings.Web.APIOnly && !check.calledFor
+		if noPages {
+			r.record(ctx, gate.NotApplicable(check.id, "web.api_only says that the app has no pages"))
+		}
+		return noPages
+	})
+
 	if len(pending) == 0 || !r.bar.Settings.Web.HasTarget() {
 		for _, check := range pending {
 			r.record(ctx, check.withoutTarget())

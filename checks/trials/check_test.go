@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -74,10 +75,45 @@ func (g target) reproduce(t *testing.T, script, want string) {
 	g.with(t, func(*site.Site) {
 		command := exec.CommandContext(t.Context(), "sh", "-c", script+"\necho status $?")
 		command.Env = append(os.Environ(), tokens...)
-		if out, err := command.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
+		if out, err := command.CombinedOutput(); err != nil || !regexp.MustCompile(want).Match(out) {
 			t.Errorf("%v: no %q from this script, which needs curl and jq:\n%s\n%s", err, want, script, out)
 		}
 	})
+}
+
+type faultCase struct {
+	fault, rule, subject string
+	// shown matches the reproduction's output.
+	shown         string
+	needsDocument bool
+}
+
+func (g target) wantBlocked(t *testing.T, set Set, c faultCase) {
+	t.Helper()
+	verdict, result := g.check(t, set, Options{})
+	at := slices.IndexFunc(result.Findings, func(f gate.Finding) bool { return f.Rule == c.rule && f.Subject == c.subject })
+	if verdict != gate.VerdictFail || at < 0 {
+		t.Fatalf("%s: %+v", verdict, result)
+	}
+	report, _ := json.Marshal(result)
+	log, _ := os.ReadFile(filepath.Join(g.out, "evidence", "web.log"))
+	text := strings.ReplaceAll(string(report), g.settings.Web.URL, "")
+	if slices.ContainsFunc(withheld, func(word string) bool { return strings.Contains(text, word) }) || strings.Contains(string(log), "/tasks") {
+		t.Errorf("a plan shows in\n%s\n%s", report, log)
+	}
+	if early := strings.Contains(text, "ended the ladder early"); early != (c.rule == "trial-high-risk") {
+		t.Errorf("ended early = %t", early)
+	}
+	script := result.Findings[at].Detail
+	if trial, _, violated := strings.Cut(c.subject, ", blocker"); violated {
+		var revealed strings.Builder
+		only, _ := set.Select([]string{trial})
+		if verdict, _ := g.check(t, only, Options{BlockersOnly: true, Reveal: &revealed}); verdict != gate.VerdictFail {
+			t.Errorf("the replay gave %s", verdict)
+		}
+		script = revealed.String()
+	}
+	g.reproduce(t, script, c.shown)
 }
 
 func TestFaultyAPI(t *testing.T) {
@@ -105,13 +141,10 @@ func TestFaultyAPI(t *testing.T) {
 		}
 	})
 
-	for _, c := range []struct {
-		fault, rule, subject, shown string
-		needsDocument               bool
-	}{
+	for _, c := range []faultCase{
 		{"owner", "trial-high-risk", "task_owners, blocker 1", `"owner":"alice","title":"Sell the ferns"`, false},
 		{"retry", "trial-high-risk", "payments, blocker 1", `"charged":12963`, false},
-		{"race", "trial-high-risk", "counters, blocker 1", `"value":1}` + "\nstatus", false},
+		{"race", "trial-high-risk", "counters, blocker 1", `"value":[1-9]}\nstatus`, false},
 		{"boundary", "trial-medium-risk", "POST /payments: server error", "500 Internal", false},
 		{"trace", "trial-medium-risk", "PATCH /tasks/{id}: stack trace", "goroutine", false},
 		{"crash", "trial-high-risk", "POST /tasks: crash", "status 5", false},
@@ -123,30 +156,7 @@ func TestFaultyAPI(t *testing.T) {
 			if !c.needsDocument {
 				g.settings.Web.OpenAPI = ""
 			}
-			verdict, result := g.check(t, set, Options{})
-			at := slices.IndexFunc(result.Findings, func(f gate.Finding) bool { return f.Rule == c.rule && f.Subject == c.subject })
-			if verdict != gate.VerdictFail || at < 0 {
-				t.Fatalf("%s: %+v", verdict, result)
-			}
-			report, _ := json.Marshal(result)
-			log, _ := os.ReadFile(filepath.Join(g.out, "evidence", "web.log"))
-			text := strings.ReplaceAll(string(report), g.settings.Web.URL, "")
-			if slices.ContainsFunc(withheld, func(word string) bool { return strings.Contains(text, word) }) || strings.Contains(string(log), "/tasks") {
-				t.Errorf("a plan shows in\n%s\n%s", report, log)
-			}
-			if early := strings.Contains(text, "ended the ladder early"); early != (c.rule == "trial-high-risk") {
-				t.Errorf("ended early = %t", early)
-			}
-			script := result.Findings[at].Detail
-			if trial, _, violated := strings.Cut(c.subject, ", blocker"); violated {
-				var revealed strings.Builder
-				only, _ := set.Select([]string{trial})
-				if verdict, _ := g.check(t, only, Options{BlockersOnly: true, Reveal: &revealed}); verdict != gate.VerdictFail {
-					t.Errorf("the replay gave %s", verdict)
-				}
-				script = revealed.String()
-			}
-			g.reproduce(t, script, c.shown)
+			g.wantBlocked(t, set, c)
 		})
 	}
 

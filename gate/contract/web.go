@@ -24,6 +24,9 @@ type Web struct {
 	SPA bool `yaml:"spa" stricter:"less"`
 	// URL is where the app answers.
 	URL string `yaml:"url"`
+	// APIOnly says that the app has no pages, so that headers and viewports are
+	// checked only if the criteria call for them.
+	APIOnly bool `yaml:"api_only" stricter:"less"`
 	// Paths lists the pages to examine.
 	Paths []string `yaml:"paths" stricter:"more" default:"[/]"`
 	// Sitemap is the path of a sitemap whose pages are examined too.

@@ -9,8 +9,15 @@ import (
 	"strings"
 )
 
+const (
+	loginWord = `((wp-)?(log|sign)[-_]?(in|on)|sessions?/new)(\.\w+)?`
+	// gatewayWord may also be a topic, as in /docs/auth/intro.
+	gatewayWord = `(sso|saml2?|oauth2?|authorize|authenticate|auth)`
+)
+
 var (
-	loginPath = regexp.MustCompile(`(?i)(^|/)((wp-)?(log|sign)[-_]?(in|on)|sso|saml2?|oauth2?|authorize|authenticate|auth|sessions?/new)(\.\w+)?(/|$)`)
+	loginPage = regexp.MustCompile(`(?i)/(` + loginWord + `|` + gatewayWord + `)/?$`)
+	loginArea = regexp.MustCompile(`(?i)/` + loginWord + `/|^/` + gatewayWord + `/`)
 	loginHost = regexp.MustCompile(`(?i)^(login|signin|sso|auth|accounts)\.`)
 )
 
@@ -29,7 +36,7 @@ func (s *Site) CheckArrival(requested, final string, status int) error {
 	// The query of a login URL may hold a token.
 	shown := (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String()
 	switch {
-	case s.isLogin(to) && !s.isLogin(from), asksToReturn(from, to):
+	case s.divertsToLogin(from, to):
 		return fmt.Errorf("%s redirects to a login page (%s), which was not judged in its place: %s", requested, shown, s.signInCure())
 	case !s.adHoc && bareHost(to) != bareHost(from):
 		return fmt.Errorf("%s redirects to another site (%s), which was not judged in its place: list the app's own pages in web.paths", requested, shown)
@@ -43,13 +50,17 @@ func (s *Site) CheckArrival(requested, final string, status int) error {
 	return nil
 }
 
+// isLogin reports whether a URL is that of a login page itself.
 func (s *Site) isLogin(address *url.URL) bool {
-	if s.loginPage != "" && strings.Trim(address.Path, "/") == strings.Trim(s.loginPage, "/") {
-		return true
-	}
 	route, _, _ := strings.Cut(address.Fragment, "?")
-	return loginPath.MatchString(address.Path) || loginHost.MatchString(address.Host) ||
-		strings.HasPrefix(route, "/") && loginPath.MatchString(route)
+	return loginPage.MatchString(address.Path) || loginPage.MatchString(route) ||
+		s.loginPage != "" && strings.Trim(address.Path, "/") == strings.Trim(s.loginPage, "/")
+}
+
+func (s *Site) divertsToLogin(from, to *url.URL) bool {
+	return !s.isLogin(from) && (s.isLogin(to) || asksToReturn(from, to) ||
+		loginArea.MatchString(to.Path) && !loginArea.MatchString(from.Path) ||
+		loginHost.MatchString(to.Host) && to.Hostname() != from.Hostname())
 }
 
 // asksToReturn spots a gateway under any name by its ?next=/the/page.

@@ -165,7 +165,9 @@ func (s *script) address(request Request, ready prepared) string {
 	if len(names) == 0 || !strings.HasPrefix(request.Path, "{"+names[0]+"}") {
 		return address
 	}
-	address = address[strings.Index(address, mark(s.variables[names[0]])):]
+	link := mark(s.variables[names[0]])
+	_, rest, _ := strings.Cut(address, link)
+	address = link + rest
 	if strings.Contains(Text(s.outcome.Values[names[0]]), "://") {
 		return address
 	}
