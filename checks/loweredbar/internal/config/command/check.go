@@ -19,11 +19,12 @@ type Kind string
 
 // The kinds that code refers to; programs.yaml has the rest.
 const (
-	Test   Kind = "test"
-	Lint   Kind = "lint"
-	Format Kind = "format"
-	Types  Kind = "types"
-	Gate   Kind = "gate"
+	Test     Kind = "test"
+	Lint     Kind = "lint"
+	Format   Kind = "format"
+	Types    Kind = "types"
+	Coverage Kind = "coverage"
+	Gate     Kind = "gate"
 	// Build is no check of its own, but its failure must count.
 	Build Kind = "build"
 	// Any is a task of unknown content whose name promises all the checks.
@@ -72,16 +73,17 @@ var programs = sync.OnceValue(func() []program {
 
 // cutCall returns the arguments after a call such as "cargo|cross test".
 func cutCall(words []string, call string) (rest []string, ok bool) {
-	wanted := strings.Fields(call)
-	if len(words) < len(wanted) {
-		return nil, false
-	}
-	for i, choices := range wanted {
-		if !slices.Contains(strings.Split(choices, "|"), words[i]) {
+	for choices := range strings.FieldsSeq(call) {
+		found := false
+		for choice := range strings.SplitSeq(choices, "|") {
+			found = found || (len(words) > 0 && words[0] == choice)
+		}
+		if !found {
 			return nil, false
 		}
+		words = words[1:]
 	}
-	return words[len(wanted):], true
+	return words, true
 }
 
 func hasAny(args []string, flags string) bool {

@@ -89,8 +89,8 @@ func (c *Command) unwrap(words []string) (inner []string, ok bool) {
 			inner = inner[1:]
 		}
 		flags := rest[:len(rest)-len(inner)]
-		if (words[0] == "nyc" || words[0] == "c8") && hasAny(flags, "--check-coverage --100 --lines --branches") {
-			c.Checks = append(c.Checks, Check{Name: "nyc", Program: "nyc", Kind: "coverage", Args: flags})
+		if words[0] == "nyc" || words[0] == "c8" {
+			c.Checks = append(c.Checks, Check{Name: "nyc", Program: "nyc", Kind: Coverage, Args: flags})
 		}
 		return inner, true
 	}

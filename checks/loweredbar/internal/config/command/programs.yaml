@@ -25,7 +25,7 @@ test:
 coverage:
   - {calls: [nyc check-coverage, c8 check-coverage], as: nyc, paths: false}
   - {calls: [diff-cover, go-test-coverage, stryker run, infection, mutmut run, cargo mutants], paths: false}
-  - {calls: ["coverage report|xml|json|html"], needs: --fail-under, paths: false}
+  - {calls: ["coverage report|xml|json|html"], paths: false}
 types:
   - {calls: [tsc, tsgo], as: tsc, paths: false, unless: --watch -w --init --emitDeclarationOnly --clean}
   - {calls: [vue-tsc], covers: tsc, paths: false}

@@ -83,7 +83,7 @@ func packageScript(c *Command, manager string, args []string) {
 	if manager == "npm" {
 		var operands, passed []string
 		values, operands, passed = options(args, valued+perManager)
-		call.Args = append(operands[slices.Index(operands, call.Name)+1:], passed...)
+		call.Args = slices.Concat(operands[slices.Index(operands, call.Name)+1:], passed)
 	}
 	if call.Name == "t" {
 		call.Name = "test"

@@ -89,7 +89,14 @@ func (e *expander) task(t task.Task, c caller) []run {
 // job is task for a CI job, in which each step has a name of its own.
 func (e *expander) job(job task.Task) []run {
 	var runs []run
+	seen := map[string]bool{}
 	for _, step := range job.Steps {
+		// A matrix repeats most steps unchanged.
+		key := fmt.Sprint(step)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
 		runs = append(runs, e.task(task.Task{Name: step.Name, Steps: []task.Step{step}}, caller{})...)
 	}
 	return runs

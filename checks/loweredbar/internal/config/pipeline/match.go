@@ -45,7 +45,7 @@ func (c *Comparison) matcher(entry string) *matcher {
 }
 
 func (m *matcher) judge(before run) []setting.Loosening {
-	if m.lostItsSubject(before) {
+	if m.lostItsSubject(before) || m.onlyMeasures(before) {
 		return nil
 	}
 	successors := slices.DeleteFunc(slices.Concat(m.own, m.fresh), func(r run) bool { return !m.continues(before, r) })
@@ -70,6 +70,9 @@ func (m *matcher) judge(before run) []setting.Loosening {
 	}
 	if len(intact) > 0 && (best == nil || !m.wasDisarmed(before, successors[0], intact)) {
 		return m.lostPlatforms(before, intact)
+	}
+	if lowered, moved := m.floorMoved(before); moved && len(successors) == 0 {
+		return lowered
 	}
 	if m.isReplaced(before) || m.isSplit(before, successors) {
 		return nil

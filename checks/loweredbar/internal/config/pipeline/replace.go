@@ -47,7 +47,7 @@ func standsFor(after, before run) bool {
 	case before.Kind == command.Format:
 		return after.Kind == command.Format || after.Kind == command.Lint
 	}
-	return after.Kind == before.Kind || (before.Kind == "coverage" && after.Guessed && after.Kind == command.Test)
+	return after.Kind == before.Kind || (before.Kind == command.Coverage && after.Guessed && after.Kind == command.Test)
 }
 
 var filterNoise = regexp.MustCompile(`^(not |!|~)|/(\.\.\.|\*+)?$`)
@@ -95,4 +95,29 @@ func distinctBySignature(runs []run) []run {
 		seen[r.signature] = true
 		return repeated
 	})
+}
+
+// onlyMeasures reports whether a coverage tool has no floor to enforce.
+func (m *matcher) onlyMeasures(r run) bool {
+	return (r.Name == "nyc" || r.Name == "coverage") && !slices.ContainsFunc(r.flags, setting.Fact.IsCoverageFloor) &&
+		!m.settings.KeepsFloor(r.Program, r.dir)
+}
+
+// floorMoved reports whether the test runner now enforces the floor that a
+// coverage tool did, and whether the floor fell on the way.
+func (m *matcher) floorMoved(before run) (lowered []setting.Loosening, moved bool) {
+	for _, r := range m.own {
+		_, restricted := newRestriction(before, r)
+		measures := slices.ContainsFunc(r.Args, func(arg string) bool { return strings.HasPrefix(arg, "--cov") })
+		if before.Kind != command.Coverage || r.Kind != command.Test || restricted {
+			continue
+		}
+		if m.settings.GainsFloor() && !m.settings.KeepsFloor(before.Program, before.dir) {
+			return nil, true
+		}
+		if measures {
+			return slices.DeleteFunc(m.settings.Flags(before.flags, r.flags), func(l setting.Loosening) bool { return !l.IsLimit }), true
+		}
+	}
+	return nil, false
 }

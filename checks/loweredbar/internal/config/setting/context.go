@@ -120,6 +120,10 @@ func (d *diff) gainedPreset(fact Fact) bool {
 // change turns on.
 func (d *diff) comesWithNewRules(fact Fact) bool {
 	arrivals := d.arrivals(fact)
+	linter, _, _ := strings.Cut(fact.name, " ")
+	if slices.ContainsFunc(arrivals, func(f Fact) bool { return f.direction == enable && f.value == linter }) {
+		return true
+	}
 	switch fact.direction {
 	case disable:
 		selects := func(f Fact) bool {
@@ -132,10 +136,9 @@ func (d *diff) comesWithNewRules(fact Fact) bool {
 	case level:
 		return d.gainedPreset(fact) || d.isRenamedRule(fact)
 	case ceiling:
-		// A limit for a linter that is turned on with it.
-		linter, _, _ := strings.Cut(fact.name, " ")
+		// Ruff's limits belong to these two families of rules.
 		return slices.ContainsFunc(arrivals, func(f Fact) bool {
-			return f.direction == enable && (f.value == linter || strings.HasPrefix(f.value, "C9") || strings.HasPrefix(f.value, "PL"))
+			return f.direction == enable && (strings.HasPrefix(f.value, "C9") || strings.HasPrefix(f.value, "PL"))
 		})
 	}
 	return false
@@ -196,4 +199,20 @@ func (d *diff) wasReplaced(fact Fact) bool {
 // paths can be judged.
 func (c *Comparison) HasFiles(dir string) bool {
 	return len(checkable(c.change.Before.Paths(), dir, "test")) > 0
+}
+
+// IsCoverageFloor reports whether a fact makes low coverage a failure.
+func (f Fact) IsCoverageFloor() bool {
+	return f.tool.Does == "coverage" && (f.direction == floor || f.key == "100" || f.key == "checkcoverage")
+}
+
+// KeepsFloor reports whether a file still gives a program a floor on coverage.
+func (c *Comparison) KeepsFloor(program, dir string) bool {
+	c.load(dir)
+	return slices.ContainsFunc(c.after, func(f Fact) bool { return f.IsCoverageFloor() && f.tool.takesFlagsOf(program) && within(dir, f.dir) })
+}
+
+// GainsFloor reports whether the change puts a floor on coverage into a file.
+func (c *Comparison) GainsFloor() bool {
+	return slices.ContainsFunc(subtract(c.after, c.before), Fact.IsCoverageFloor)
 }

@@ -26,11 +26,6 @@ var keyFolder = strings.NewReplacer("-", "", "_", "")
 
 func fold(name string) string { return keyFolder.Replace(strings.ToLower(name)) }
 
-// sameSetting ignores where the facts apply.
-func (f Fact) sameSetting(other Fact) bool {
-	return f.key == other.key && f.direction == other.direction && f.tool.Name == other.tool.Name
-}
-
 func (f Fact) samePlace(other Fact) bool { return f.dir == other.dir && f.scope == other.scope }
 
 // governs reports whether f applies wherever other does.

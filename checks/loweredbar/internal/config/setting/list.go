@@ -9,9 +9,11 @@ import (
 
 var ruleCode = regexp.MustCompile(`^([A-Z]+)(\d*)$`)
 
+var supersedes = map[string]string{"gofumpt": "gofmt", "goimports": "gofmt", "gci": "goimports"}
+
 // ruleCovers reports whether a rule, or a group of rules, takes in another.
 func ruleCovers(group, rule string) bool {
-	if strings.EqualFold(group, rule) || strings.EqualFold(group, "all") || group == "*" {
+	if strings.EqualFold(group, rule) || strings.EqualFold(group, "all") || group == "*" || supersedes[group] == rule {
 		return true
 	}
 	g, r := ruleCode.FindStringSubmatch(group), ruleCode.FindStringSubmatch(rule)
@@ -49,7 +51,7 @@ func (d *diff) isHarmless(fact Fact) bool {
 	case disable:
 		return fact.tool.hasRetired(fact.value) || d.comesWithNewRules(fact)
 	}
-	return harmlessFilter.MatchString(fact.value) || (fact.key == "x" && !checkTask.MatchString(fact.value))
+	return harmlessFilter.MatchString(fact.value) || d.comesWithNewRules(fact) || (fact.key == "x" && !checkTask.MatchString(fact.value))
 }
 
 var checkTask = regexp.MustCompile(`(?i)test|check|lint|detekt|verif|spotbugs|pmd|^B\d|^[A-Z]`)

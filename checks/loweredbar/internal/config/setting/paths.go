@@ -57,7 +57,7 @@ var (
 		\.(git|hg|svn|tox|nox|next|nuxt|output|cache|turbo|yarn|idea|vscode|vercel|netlify|svelte-kit|astro|docusaurus|vitepress|angular|gradle|nyc_output|\w+_cache|direnv|env|claude|worktrees|history|temp|tmp|pnpm-store|stryker-tmp|wrangler|expo)
 		testdata _*fixtures?_* __snapshots__ migrations db/migrate db/schema\.rb`)
 	sideFolder = folderNamed(`build builds out output target coverage te?mp cache bin obj gen public static lib-cov reports? esm cjs umd logs? env storage
-		docs? website examples? samples? playground`)
+		builtin docs? website examples? samples? playground`)
 	sourceFolder  = regexp.MustCompile(`^(src|lib|app|pkg|internal|tests?|spec)/`)
 	generatedFile = regexp.MustCompile(`(?i)[._](min|bundle|pb|pb2|pb2_grpc|pb\.gw|gen|generated|designer|g)(\.[\w*]+)?\*?$|zz_generated|_pb2|` +
 		`\.(d\.[cm]?ts|md|mdx|json|lock|ya?ml|snap|svg|png|map|txt|csv|html|log|pyc|po|ipynb)$|(^|/)(CHANGELOG|LICENSE|_version\.py)`)

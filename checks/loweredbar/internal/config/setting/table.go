@@ -140,7 +140,7 @@ func keyPattern(written string) string { return pathPattern.Replace(written) }
 
 // keyOf is what tells a setting apart from others, however it is written.
 func (s *spec) keyOf(name string) string {
-	if s.name != "" && s.name != "*" {
+	if s.name != "" && s.name != "*" && s.name != "^" {
 		return fold(s.name)
 	}
 	return fold(name)
@@ -164,7 +164,7 @@ func (s *spec) match(keys string) (name, scope string, ok bool) {
 			parts = append(parts, keys[start:end])
 		}
 	}
-	if s.direction == level && len(parts) > 0 && slices.Contains([]string{"level", "type"}, keys[last:]) {
+	if s.name == "^" && len(parts) > 0 {
 		return parts[len(parts)-1], scope, true
 	}
 	return strings.Join(append(parts, keys[last:]), " "), scope, true

@@ -171,35 +171,6 @@ func (m *makefile) assign(at Place, name, operator, value string) {
 	m.variables[name] = at
 }
 
-var makeReference = regexp.MustCompile(`\$\$|\$[({]([\w.-]+)[)}]|\{\{\s*(\w+)\s*\}\}|\$\(shell `)
-
-// Bounds on the expansion of one line, which end a variable that refers to itself.
-const (
-	maxReferences = 200
-	maxExpansion  = 16 << 10
-)
-
-func (m *makefile) expand(text string) string {
-	left := maxReferences
-	var expand func(text string) string
-	expand = func(text string) string {
-		return makeReference.ReplaceAllStringFunc(text, func(reference string) string {
-			name := strings.Trim(reference, "$(){} ")
-			value, isSet := m.variables[name]
-			switch left--; {
-			case reference == "$$":
-				return "$"
-			case reference == "$(shell ":
-				return "$("
-			case !isSet || left < 0 || len(value.Text) > maxExpansion:
-				return "${" + strings.NewReplacer("-", "_", ".", "_").Replace(name) + "}"
-			}
-			return expand(value.Text)
-		})
-	}
-	return expand(text)
-}
-
 func (m *makefile) task(target string) Task {
 	t := Task{Name: target}
 	for _, list := range m.rules[target].prerequisites {

@@ -14,16 +14,16 @@
   files: '.golangci.{json,toml,yaml,yml}'
   file: '-c>config --config'
   scope: path text source
-  cap: '**.{gocyclo,gocognit}.min-complexity=30>* **.{nestif}.min-complexity=5>* **.cyclop.max-complexity=10 **.funlen.lines=60 **.funlen.statements=40
-    **.dupl.threshold=150 **.lll.line-length=120 **.goconst.min-{len,occurrences}=3 **.nakedret.max-func-lines=30 **.gosec.{severity,confidence}=low'
+  cap: '**.{gocyclo,gocognit}.min-complexity=30>* **.{nestif}.min-complexity=5>* **.{cyclop}.max-complexity=10>* **.{funlen}.lines=60>* **.{funlen}.statements=40>*
+    **.{dupl}.threshold=150>* **.{lll}.line-length=120>* **.goconst.min-{len,occurrences}=3 **.nakedret.max-func-lines=30 **.gosec.{severity,confidence}=low'
   floor: 'run.issues-exit-code=1 --issues-exit-code=1'
   strict: 'run.tests=true --tests=true **.errcheck.check-* **.nolintlint.require-* **.govet.enable-all'
   lax: 'issues.new --{new,only-new-issues,fast,fast-only,no-config,disable-all}'
   enable: '{linters,formatters}.enable --enable -E>enable **.govet.enable>govet **.staticcheck.checks **.revive.rules.name>revive'
-  disable: 'linters.disable --disable -D>disable {issues.exclude-rules,linters.exclusions.rules}.linters>disable **.gosec.excludes
-    **.{govet.disable,gocritic.disabled-checks}>checks'
+  disable: 'linters.disable --disable -D>disable {issues.exclude-rules,linters.exclusions.rules}.linters>disable **.{gosec}.excludes>*
+    **.{govet,gocritic}.{disable,disabled-checks}>*'
   exclude: '{run.skip-dirs,run.skip-files,issues.exclude-dirs,issues.exclude-files,linters.exclusions.paths}>exclude --{skip-dirs,skip-files,exclude-dirs,exclude-files}>exclude'
-  filter: 'issues.{exclude,new-from-rev,new-from-merge-base} --{new-from-rev,new-from-merge-base,enable-only} **.errcheck.exclude-functions'
+  filter: 'issues.{exclude,new-from-rev,new-from-merge-base} --{new-from-rev,new-from-merge-base,enable-only} **.{errcheck}.exclude-functions>*'
   switch: 'linters.{default,disable-all,enable-all}'
   retired: deadcode varcheck structcheck golint maligned interfacer scopelint ifshort nosnakecase exhaustivestruct
     exportloopref execinquery gomnd goerr113 tenv gosimple stylecheck typecheck megacheck vet vetshadow gas wsl
@@ -49,7 +49,7 @@
   words: package workspace clippy
   programs: cargo-clippy cargo-check cargo-doc
   files: 'Cargo.toml#{,workspace.}lints'
-  level: '{rust,clippy,rustdoc}.* {rust,clippy,rustdoc}.*.level'
+  level: '{rust,clippy,rustdoc}.* {rust,clippy,rustdoc}.*.level>^'
   strict: 'workspace --{all-targets,all-features} --{workspace,all}>all'
   enable: '-{D,F}>deny --{deny,forbid}>deny'
   disable: '-A>allow --allow'

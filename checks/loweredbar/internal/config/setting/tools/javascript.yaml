@@ -143,7 +143,7 @@
   retired: indent quotes semi comma-dangle quote-props arrow-parens brace-style eol-last linebreak-style no-extra-semi
     no-trailing-spaces object-curly-spacing array-bracket-spacing space-before-function-paren react/react-in-jsx-scope
     react/jsx-uses-react
-  cap: '**.rules.{complexity,max-*}[1] **.rules.sonarjs/cognitive-complexity[1] **.rules.*.{max,maximum,code} --max-warnings'
+  cap: '**.rules.{complexity,max-*}[1] **.rules.sonarjs/cognitive-complexity[1] **.rules.*.{max,maximum,code}>^ --max-warnings'
   level: '**.rules.{no-unused-vars,no-undef,no-empty,no-debugger,no-unreachable,no-redeclare,no-fallthrough,no-dupe-keys,no-cond-assign,no-constant-condition,no-useless-escape,no-prototype-builtins,no-case-declarations,no-unsafe-*,no-async-promise-executor,no-self-assign,no-sparse-arrays,use-isnan,valid-typeof,prefer-const,no-var,react-hooks/rules-of-hooks}=+error
     **.rules.?typescript-eslint/{no-explicit-any,no-unused-vars,ban-ts-comment,no-floating-promises,no-misused-promises,no-unsafe-*,no-require-imports,no-namespace,no-empty-object-type,no-unused-expressions,await-thenable,require-await}=+error
     **.rules.* **.reportUnusedDisableDirectives=?'
@@ -180,7 +180,7 @@
   scope: include includes
   cap: '**.options.{maxAllowedComplexity,maxLines}'
   strict: '**.linter.enabled=true>linter **.linter.rules.recommended=true --error-on-warnings'
-  level: '**.linter.rules.{a11y,complexity,correctness,nursery,performance,security,style,suspicious}.*{,.level}'
+  level: '**.linter.rules.{a11y,complexity,correctness,nursery,performance,security,style,suspicious}.* **.linter.rules.*.*.level>^'
   exclude: '{files,linter}.ignore'
   include: '{files,linter}.{include,includes}>include'
   filter: '--skip --only'

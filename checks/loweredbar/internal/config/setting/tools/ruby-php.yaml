@@ -88,7 +88,7 @@
   does: types
   files: 'psalm.xml{,.dist}#psalm'
   cap: 'errorLevel=2'
-  level: 'issueHandlers.*.errorLevel=error issueHandlers.*.errorLevel.type=error'
+  level: 'issueHandlers.*.errorLevel=error>^ issueHandlers.*.errorLevel.type=error>^'
   exclude: 'projectFiles.ignoreFiles.{directory,file}.name>ignoreFiles'
   include: 'projectFiles.{directory,file}.name>projectFiles'
 - tool: Infection

@@ -59,7 +59,7 @@
   files: '.yamllint .yamllint.{yml,yaml}'
   cap: 'rules.line-length.max=80'
   strict: '--strict -s>strict'
-  level: 'rules.* rules.*.level'
+  level: 'rules.* rules.*.level>^'
 - tool: the C compiler
   does: lint
   programs: cc
