@@ -16,6 +16,8 @@ import (
 
 func TestVisualChanges(t *testing.T) {
 	const restless = `<style>@keyframes turn{to{rotate:1turn}}</style><p style="width:40px;animation:turn 1s linear infinite">Wait</p>
+<p id="slide" style="transition:margin .3s">Slide</p><script>let at = 0; const next = () => setTimeout(() => { slide.style.marginLeft = ++at * 9 + 'px' }, 500);
+slide.ontransitionend = next; next(); setInterval(() => fetch('/ping'), 1000)</script>
 <input autofocus><p id="now"></p><script>setInterval(() => { now.textContent = new Date().toISOString() + Math.random() }, 1000)</script>`
 	lowDown := func(colour string) string {
 		return `<div style="height:2000px"></div><div style="margin-left:auto;width:200px;height:200px;background:` + colour + `"></div>`

@@ -15,7 +15,8 @@
  * Chromium's virtual time would do the same, but it stalls on a long poll and
  * leaves animation frames on the real clock.
  *
- * @param {number} replay Unless zero, the date at which the page starts.
+ * @param {number} replay Unless zero, the date at which the page starts. A replay
+ *   also takes no short cuts, so that even a carousel stops on the same slide.
  */
 function installClock(replay) {
   if (window !== window.top) return;
@@ -48,7 +49,8 @@ function installClock(replay) {
   const held = new WeakSet();
   let observed = false;
 
-  const read = () => (now += READING_MS);
+  let reading = 0;
+  const read = () => (reading = Math.max(now, reading + READING_MS));
 
   /**
    * @param {() => void} run
@@ -76,10 +78,10 @@ function installClock(replay) {
     Object.assign(window, {
       setTimeout: timerFunction(false),
       setInterval: timerFunction(true),
-      requestAnimationFrame: (/** @type {FrameRequestCallback} */ draw) => schedule(() => draw(now), untilFrame()),
+      requestAnimationFrame: (/** @type {FrameRequestCallback} */ step) => schedule(() => step(read()), untilFrame()),
       requestIdleCallback: (/** @type {IdleRequestCallback} */ work) =>
         schedule(() => {
-          const end = now + FRAME_MS;
+          const end = read() + FRAME_MS;
           work({ didTimeout: false, timeRemaining: () => Math.max(0, end - read()) });
         }, untilFrame()),
       clearTimeout: cancel,
@@ -112,7 +114,7 @@ function installClock(replay) {
     const key = `${address} ${typeof body === 'string' ? body : ''}`.replace(/[\d.]+/g, '');
     const count = (requestCounts.get(key) ?? 0) + 1;
     requestCounts.set(key, count);
-    if (count > POLLS) polls++;
+    if (count > POLLS && !replay) polls++;
     else requested = true;
   }
 
@@ -176,6 +178,18 @@ function installClock(replay) {
   }
 
   /**
+   * Settles animations, and lets the browser draw if the page would hear of it.
+   * @param {boolean} anyway
+   * @returns {Promise<boolean>} Whether it drew.
+   */
+  async function draw(anyway) {
+    const needed = settleAnimations() || observed || anyway;
+    observed = false;
+    if (needed) await nextFrame();
+    return needed;
+  }
+
+  /**
    * Fires the earliest timer that is due by a time.
    * @param {number} until
    * @returns {boolean} Whether there was one.
@@ -225,21 +239,21 @@ function installClock(replay) {
     polls = 0;
     let fired = false;
     await nextTask();
+    if (replay) await draw(true);
     while ((toTheEnd || !requested) && fireNext(until)) {
       fired = true;
       await nextTask();
       depth = 0;
+      if (replay) await draw(false);
     }
     // Layout starts the requests for fonts and background images.
     document.documentElement?.getBoundingClientRect();
-    const drawn = settleAnimations() || observed;
-    observed = false;
-    if (drawn) await nextFrame();
+    const drawn = await draw(false);
 
     // Time is kept back while something may yet set a timer.
     const busy = (fired || drawn || requested) && !toTheEnd;
     if (!busy || (polls > 0 && !requested)) now = Math.max(now, until);
-    return { left: Math.max(0, Math.round(until - now)), busy };
+    return { left: Math.max(0, until - now), busy };
   }
 
   replaceTimers();

@@ -85,7 +85,7 @@ func (t *Tab) Visit(ctx context.Context, address string, examine func(context.Co
 func (t *Tab) visit(ctx context.Context, address string, examine func(context.Context, *Page) error) (err error) {
 	if t.session == nil {
 		if t.session, err = t.browser.openSession(t.options); err != nil {
-			return fmt.Errorf("the browser could not open a tab (%w): check that the machine has memory to spare", err)
+			return fmt.Errorf("the browser could not open a tab: %w", err)
 		}
 	}
 	err = t.session.visit(ctx, address, examine)
