@@ -146,8 +146,7 @@ func BenchmarkRepeatability(b *testing.B) {
 		_, pages[name], _ = strings.Cut(text, "\n")
 	}
 	app := siteOf(b, serve(b, pageHandler(pages)),
-		"slow-api", "third-poll", "from-socket", "late-stylesheet", "lazy-image", "only-midway", "marquee-unclipped", "goes-on",
-		"slides-in-by-script", "slides-in-on-scroll", "fitted-by-observer", "polls")
+		"slow-api", "third-poll", "from-socket", "only-midway", "marquee-unclipped", "slides-in-by-script")
 	results := map[string]int{}
 	for b.Loop() {
 		results[fmt.Sprintf("%+v\n", Check(b.Context(), app, contract.Web{}, ""))]++

@@ -22,7 +22,9 @@ slide.ontransitionend = next; next(); setInterval(() => fetch('/ping'), 1000)</s
 	lowDown := func(colour string) string {
 		return `<div style="height:2000px"></div><div style="margin-left:auto;width:200px;height:200px;background:` + colour + `"></div>`
 	}
-	dot := func(colour string) string { return `<div style="width:9px;height:9px;background:` + colour + `"></div>` }
+	dot := func(colour string) string {
+		return `<div style="width:9px;height:9px;background:` + colour + `"></div>`
+	}
 	base := map[string]string{"restless": restless, "low": lowDown("blue"), "masked": `<h1 class="ad">Buy this</h1>`, "slight": dot("blue")}
 	head := map[string]string{"restless": restless, "low": lowDown("green"), "masked": `<h1 class="ad">Buy that one</h1>`, "slight": dot("green"), "new": "<p>New</p>"}
 	names := []string{"restless", "low", "masked", "slight", "new"}

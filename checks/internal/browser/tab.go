@@ -63,7 +63,8 @@ func (b *Browser) NewTab(options Options) *Tab {
 // Close frees the tab's renderer. A later visit opens a new one.
 func (t *Tab) Close() {
 	if t.session != nil {
-		t.session.close()
+		// Nothing waits for the renderer to go, and closing the browser ends it too.
+		go t.session.close()
 		t.session = nil
 	}
 }

@@ -122,7 +122,7 @@ function explainContent(box, cite) {
   if (style.display.endsWith('grid')) return cite('grid-template-columns', 'Use fewer columns on narrow screens, or minmax(0, 1fr).');
   if (style.display.endsWith('flex') && style.flexWrap === 'nowrap') return cite('flex-wrap', 'Set flex-wrap: wrap, or min-width: 0 on its items.');
   if (/^(pre|nowrap)$/.test(style.whiteSpace)) return cite('white-space', 'Let it wrap, or give it overflow-x: auto.');
-  const longest = (element.textContent ?? '').split(/\s+/).reduce((a, b) => (b.length > a.length ? b : a), '');
+  const longest = box.texts.map(text => text.data).join(' ').split(/\s+/).reduce((a, b) => (b.length > a.length ? b : a), '');
   if (longest.length * parseFloat(style.fontSize) > box.rect.width) {
     return { css: `a word of ${longest.length} characters that cannot break`, fix: 'Set overflow-wrap: anywhere.' };
   }

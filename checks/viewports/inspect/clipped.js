@@ -4,13 +4,15 @@
 
 /** @typedef {Offender & {text: Text, clipper: Box | null, span: Span}} Cut */
 
+const WIDEST_ICON_BAR = 80;
+
 const MOVING_PARTS = /carousel|slider|slideshow|(^|[\s_-])slides?($|[\s_])|swiper|slick|splide|glide|embla|flickity|marquee|ticker/i;
 
 /**
  * @param {Box[]} boxes
- * @returns {Cut[]} Worst first.
+ * @returns {Cut | undefined}
  */
-function findCuts(boxes) {
+function findWorstCut(boxes) {
   const screen = screenSpan();
   const screenClips = viewportClips();
   /** @type {Cut[]} */
@@ -20,10 +22,10 @@ function findCuts(boxes) {
     if (!box.inner.clipper && !cutsAtScreen) continue;
     for (const text of box.texts) {
       const cut = firstCut(box, text, cutsAtScreen ? screen : null);
-      if (cut && !isUnseen(box) && !isDeliberate(cut)) cuts.push(cut);
+      if (cut) cuts.push(cut);
     }
   }
-  return cuts.sort((a, b) => b.reach - a.reach);
+  return cuts.sort((a, b) => b.reach - a.reach).find(cut => !isUnseen(cut.box) && !isDeliberate(cut));
 }
 
 /**
@@ -81,6 +83,7 @@ function isDeliberate(cut) {
     (block === cut.clipper && block.style.textOverflow !== 'clip') ||
     through.some(box => signalsMore(box) || isMovingPart(box)) ||
     within.some(box => isParked(box, cut.span)) ||
+    isFoldedAway(cut, within) ||
     isRail(cut, within)
   );
 }
@@ -103,12 +106,14 @@ function signalsMore(box) {
 
 /** @param {Box} box */
 function isMovingPart({ element, parent }) {
-  // A class on the body says only that there is a slider somewhere.
-  if (!parent?.parent) return false;
+  // A class on the whole page says only that there is a slider somewhere.
+  if (!parent?.parent || element.querySelector('main')) return false;
   const names = ['class', 'id', 'role', 'aria-roledescription'].map(name => element.getAttribute(name) ?? '');
   return (
     MOVING_PARTS.test([element.localName, ...names].join(' ')) ||
     element.scrollLeft !== 0 ||
+    // Scripts move a track by its inline style.
+    parseFloat(element.style.left) < 0 ||
     element.getAnimations().some(animation => animation.effect?.getComputedTiming().endTime === Infinity)
   );
 }
@@ -130,6 +135,20 @@ function isParked(box, span) {
   const { a, b, e } = new DOMMatrix(style.transform);
   const centred = Math.abs(e + rect.width / 2) < 1;
   return (e !== 0 && !centred) || a !== 1 || b !== 0 || style.rotate !== 'none' || parseFloat(style.translate) > 0;
+}
+
+/**
+ * Whether the text waits to be uncovered: a label in a sidebar that is folded
+ * to its icons, or an action behind a row that fills the box exactly.
+ * @param {Cut} cut
+ * @param {Box[]} within The boxes from the text up to the clipper.
+ */
+function isFoldedAway({ clipper, span }, within) {
+  if (!clipper?.parent?.parent) return false;
+  if (clipper.rect.width <= WIDEST_ICON_BAR && clipper.element.querySelector('a, button')) return true;
+  const fills = (/** @type {Box} */ { rect }) => Math.abs(rect.left - span.left) < 1 && Math.abs(rect.right - span.right) < 1;
+  const outside = (/** @type {Box} */ { rect }) => rect.left >= span.right - 1 || rect.right <= span.left + 1;
+  return within.some(box => outside(box) && box.parent?.style.display === 'flex' && box.parent.children.some(fills));
 }
 
 /**

@@ -55,7 +55,8 @@ function findHiddenOffender(boxes, reach) {
     const { left, right } = box.rect;
     const { scrollWidth } = box.element;
     const far = Math.max(reach(box.rect), reach({ left: right - scrollWidth, right: left + scrollWidth }));
-    if (box.element !== scroller() && box.parent && far >= Math.max(SLACK, holder.reach - 1)) holder = { box, reach: far };
+    const closer = far > holder.reach + 1 || (far >= Math.max(SLACK, holder.reach - 1) && lineage(box).includes(holder.box));
+    if (closer && box.parent && box.element !== scroller()) holder = { box, reach: far };
   }
 
   const owners = open.flatMap(box =>

@@ -101,7 +101,9 @@ function describeOverflow(boxes, pixels) {
     box => !lineage(box).includes(blamed.named) && !lineage(worst.box).includes(box) && !lineage(blamed.source).includes(box),
   );
   const others = unrelated.slice(0, 3).map(box => nameOf(box.element).selector);
-  return { ...describe(blamed, pixels, scroller().clientWidth), others };
+  // A touch screen's zoom rounds the page's width up.
+  const exact = Math.abs(worst.reach - pixels) <= 1 ? worst.reach : pixels;
+  return { ...describe(blamed, exact, scroller().clientWidth), others };
 }
 
 /**
@@ -109,7 +111,7 @@ function describeOverflow(boxes, pixels) {
  * @returns {Defect | undefined}
  */
 function describeClipping(boxes) {
-  const [cut] = findCuts(boxes);
+  const cut = findWorstCut(boxes);
   if (!cut) return undefined;
   const { clipper, span } = cut;
   const hider = clipper?.element ?? (cut.box.inner.fixed ? undefined : overflowSource());

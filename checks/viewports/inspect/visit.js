@@ -3,10 +3,10 @@
 
 /** @returns {{url: string, blank: boolean}} `blank` says that scripts were to draw the page, and drew nothing. */
 function arrival() {
-  const shows = (/** @type {Box} */ box) =>
-    box.texts.length > 0 ||
-    isReplaced(box) ||
-    (Boolean(box.parent?.parent) && box.rect.height > 0 && (box.style.backgroundImage !== 'none' || box.style.backgroundColor !== 'rgba(0, 0, 0, 0)' || box.element.localName.includes('-')));
+  const painted = (/** @type {Box} */ { style }) => style.backgroundImage !== 'none' || style.backgroundColor !== 'rgba(0, 0, 0, 0)';
+  // An empty box with a height may hold a closed shadow root. The app's own root does not count.
+  const filled = (/** @type {Box} */ box) => box.rect.height > 0 && (painted(box) || box.rect.height < scroller().clientHeight);
+  const shows = (/** @type {Box} */ box) => box.texts.length > 0 || isReplaced(box) || (Boolean(box.parent?.parent) && filled(box));
   const blank = document.scripts.length > 0 && !principal().innerText?.trim() && !collectBoxes().some(shows);
   return { url: location.href, blank };
 }
