@@ -92,7 +92,7 @@ func TestJSONIsReadLikeYAML(t *testing.T) {
 }
 
 func TestCovers(t *testing.T) {
-	const base = "- {user: a, request: {path: /a}, repeat: 2, expect: {status: [403, 404], json: {n: {max: 5, not: [1]}}}}\n"
+	const base = "- {request: {path: /}, extract: {id: id}}\n- {user: a, request: {path: /a}, repeat: 2, expect: {status: [403, 404], json: {n: {max: 5, not: [1]}}}}\n"
 	for _, c := range []struct {
 		from, to string
 		covers   bool
@@ -101,7 +101,10 @@ func TestCovers(t *testing.T) {
 		{"max: 5", "max: 4, min: 0", true},
 		{"not: [1]", "not: [1, 2]", true},
 		{"json:", "body: x, json:", true},
-		{"\n", "\n" + goodStep, true},
+		{"}}}}\n", "}}}}\n" + goodStep, true},
+		{"user: a", "user: a, extract: {more: n}", true},
+		{"user: a", "user: a, extract: {id: n}", false},
+		{"id: id", "id: n", false},
 		{"user: a", "name: renamed, user: a", true},
 		{"404", "404, 200", false},
 		{"max: 5", "max: 6", false},

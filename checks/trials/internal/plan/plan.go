@@ -102,15 +102,18 @@ func (p Plan) Covers(other Plan) bool {
 	if len(p.Steps) < count || len(p.Steps) > count && p.Steps[count].WithPrevious {
 		return false
 	}
+	// Extracting a name anew would aim the later steps at something else.
+	for _, step := range other.Steps {
+		for name := range step.Extract {
+			if !slices.EqualFunc(p.Steps[:count], other.Steps, func(a, b Step) bool { return a.Extract[name] == b.Extract[name] }) {
+				return false
+			}
+		}
+	}
 	return slices.EqualFunc(p.Steps[:count], other.Steps, Step.covers)
 }
 
 func (s Step) covers(other Step) bool {
-	for name, subject := range other.Extract {
-		if s.Extract[name] != subject {
-			return false
-		}
-	}
 	// Under a count, a stricter assertion can make the step easier to pass.
 	if s.Count == nil && other.Count == nil {
 		for _, wanted := range other.Expect {

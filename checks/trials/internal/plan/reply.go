@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/theory/jsonpath"
@@ -107,7 +108,9 @@ func (s Subject) read(reply Reply, known values) reading {
 		return reading{unreadable: true}
 	}
 	nodes := path.SelectLocated(document)
+	// Objects have no order, so give them one, with the outermost match first.
 	nodes.Sort()
+	slices.SortStableFunc(nodes, func(a, b *spec.LocatedNode) int { return len(a.Path) - len(b.Path) })
 	list := make([]Value, len(nodes))
 	for i, node := range nodes {
 		list[i] = node.Node

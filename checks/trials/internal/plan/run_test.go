@@ -44,7 +44,7 @@ func TestAssertions(t *testing.T) {
 			fmt.Fprint(w, "<p>sorry")
 			return
 		}
-		fmt.Fprint(w, `{"id": 9007199254740993, "n": 1.50, "none": null, "line-items": [{"id": 1, "by": "ann"}, {"id": 2}]}`)
+		fmt.Fprint(w, `{"id": 9007199254740993, "n": 1.50, "none": null, "a-items": [{"id": 1, "by": "ann"}, {"id": 2}]}`)
 	})
 	for expect, holds := range map[string]bool{
 		"status: 200": true, "status: 201": false, "status: [404, 200]": true, "status: {in: [404]}": false,
@@ -55,10 +55,10 @@ func TestAssertions(t *testing.T) {
 		"json: {id: 9007199254740993}": true, "json: {id: 9007199254740992}": false, "json: {id: {id}}": true,
 		"json: {n: 1.5}": true, `json: {n: "1.5"}`: false, "json: {none: null}": true, "json: {lost: null}": false,
 		"json: {lost: {not: 1}}": false, "json: {lost: {not: {contains: 1}}}": false, "json: {lost: {exists: false}}": true,
-		"json: {none: {not: {min: 1}}}": false, "json: {line-items.1: {id: 2}}": true, "json: {line-items: {length: {min: 3}}}": false,
-		"json: {line-items: {contains: {by: ann}}}": true, `json: {"$.*[*].id": [1, 2]}`: true,
+		"json: {none: {not: {min: 1}}}": false, "json: {a-items.1: {id: 2}}": true, "json: {a-items: {length: {min: 3}}}": false,
+		"json: {a-items: {contains: {by: ann}}}": true, `json: {"$.*[*].id": [1, 2]}`: true,
 		`json: {"$.*[?@.id=={id}]": {exists: true}}`: false, `json: {"$.*[*].id": {not: {contains: "{id}"}}}`: true,
-		"json: {n: {same_as: first}}": true, "json: {lost: {same_as: first}}": false, "same_as: previous": true,
+		`json: {"$..id": [9007199254740993, 1, 2]}`: true, "json: {n: {same_as: first}}": true, "json: {lost: {same_as: first}}": false, "same_as: previous": true,
 		"body: {contains: ann}": true, "body: {matches: '^x'}": false,
 	} {
 		outcome := Run(t.Context(), app, mustRead(t, "- {name: first, request: {path: /}, extract: {id: id}}\n- {request: {path: /}, expect: {"+expect+"}}"))

@@ -105,17 +105,6 @@ func needsIdentity(document *openapi3.T, declared *openapi3.Operation) bool {
 	})
 }
 
-// Operations lists the documented endpoints.
-func (api *API) Operations() []string {
-	var names []string
-	if api != nil {
-		for _, op := range api.operations {
-			names = append(names, op.name())
-		}
-	}
-	return names
-}
-
 func (api *API) find(method, path string) *operation {
 	if api == nil {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -43,6 +44,7 @@ servers: [{url: "https://shop.example/v1"}]
 security: [{token: []}]
 paths:
   /pets/mine: {get: {security: [], responses: {"200": {description: d}}}}
+  /logout: {post: {responses: {"204": {description: d}}}}
   /pets/{id}:
     put:
       parameters: [{name: id, in: path, required: true, schema: {type: integer, exclusiveMinimum: 4}}]
@@ -101,6 +103,31 @@ func TestUnusableDocuments(t *testing.T) {
 			t.Errorf("%s: %v; want %q", name, err, want)
 		}
 	}
+}
+
+func FuzzDocument(f *testing.F) {
+	f.Add(documents["api/main.yaml"])
+	f.Add(`{openapi: 3.0.0, paths: {/a: {post: {requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/A"}}}}}},
+"/a/{b}.{c}": {get: {parameters: [{name: q, in: query}]}, put: {requestBody: {content: {application/json: {}}}}}},
+components: {schemas: {A: {required: [a], properties: {a: {items: {$ref: "#/components/schemas/A"}, type: array}}}}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		api, err := LoadAPI(t.Context(), "main.yaml", "", func(name string) ([]byte, error) {
+			if name == "main.yaml" {
+				return []byte(text), nil
+			}
+			return []byte(documents["api/"+name]), nil
+		})
+		if err != nil {
+			return
+		}
+		for _, seed := range api.Seeds("", nil) {
+			for _, p := range append(seed.boundaryProbes(rand.New(rand.NewPCG(1, 1))), seed.misuseProbes(nil)...) {
+				if !strings.HasPrefix(p.target.Request.Path, "/") {
+					t.Errorf("%q is not a path", p.target.Request.Path)
+				}
+			}
+		}
+	})
 }
 
 // probeAll derives every stage from a plan, and returns the findings.

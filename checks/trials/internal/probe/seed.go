@@ -11,6 +11,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/site"
 	"github.com/gauntlet-gate/gauntlet/checks/trials/internal/plan"
 )
 
@@ -105,7 +106,8 @@ func (s *Seed) addRead(step plan.Step) {
 func (api *API) Seeds(user string, except []string) []Seed {
 	var seeds []Seed
 	for _, op := range api.operations {
-		if slices.Contains(except, op.name()) {
+		// Logging out would end the session that every later probe relies on.
+		if slices.Contains(except, op.name()) || site.IsLogout(op.route) {
 			continue
 		}
 		seed := Seed{op: op, shape: op.name(), standIns: map[string]plan.Value{}}
