@@ -57,7 +57,7 @@ func Identify(words []string, isHook bool) Command {
 		}
 		check, recognised := known(words, isHook)
 		if recognised {
-			if c.Known = true; check.Name != "" {
+			if c.Known = true; check.Name != "" && !onlyBenchmarks(check) {
 				c.Checks = append(c.Checks, check)
 			}
 			return c
@@ -70,6 +70,10 @@ func Identify(words []string, isHook bool) Command {
 		words = inner
 	}
 	return c
+}
+
+func onlyBenchmarks(check Check) bool {
+	return check.Name == "go" && hasAny(check.Args, "-bench") && hasAny(check.Args, "-run")
 }
 
 func (c *Command) unwrap(words []string) (inner []string, ok bool) {

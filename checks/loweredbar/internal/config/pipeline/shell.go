@@ -101,6 +101,8 @@ func (s *shellScript) standIn(node, target syntax.Node, top *syntax.Stmt, rememb
 	switch {
 	case encloses(node, target) && !strings.HasPrefix(text, "echo ") && !strings.HasPrefix(text, "printf "):
 		return "check"
+	case !later && encloses(top, node) && isGuard.MatchString(text) && strings.HasPrefix(strings.TrimSpace(s.Text[node.End().Offset():]), "||"):
+		return "false"
 	case strings.HasPrefix(text, "set "):
 		return text
 	case exit != nil && !later && !slices.ContainsFunc(s.file.Stmts, func(stmt *syntax.Stmt) bool { return stmt.Cmd == node }):
