@@ -47,6 +47,10 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or a bad contract, 3 not judged.`,
 		c.verifyCommand(),
 		c.replayCommand(),
 		c.explainCommand(),
+		c.initCommand(),
+		c.doctorCommand(),
+		c.hookCommand(),
+		c.schemaCommand(),
 	)
 	return root
 }

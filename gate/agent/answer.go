@@ -46,7 +46,7 @@ func schemaOf[T any]() (resolved *jsonschema.Resolved, shown string, err error) 
 	if err != nil {
 		return nil, "", err
 	}
-	allowOtherFields(schema)
+	AllowOtherFields(schema)
 	encoded, err := json.Marshal(schema)
 	if err != nil {
 		return nil, "", err
@@ -55,16 +55,17 @@ func schemaOf[T any]() (resolved *jsonschema.Resolved, shown string, err error) 
 	return resolved, string(encoded), err
 }
 
-func allowOtherFields(schema *jsonschema.Schema) {
+// AllowOtherFields lets the objects of a schema have fields that it does not name.
+func AllowOtherFields(schema *jsonschema.Schema) {
 	if schema == nil {
 		return
 	}
 	if schema.Properties != nil {
 		schema.AdditionalProperties = nil
 	}
-	allowOtherFields(schema.Items)
+	AllowOtherFields(schema.Items)
 	for _, property := range schema.Properties {
-		allowOtherFields(property)
+		AllowOtherFields(property)
 	}
 }
 

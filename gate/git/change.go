@@ -60,6 +60,10 @@ func (c *Change) resolve(ctx context.Context, base, head string) (err error) {
 	} else {
 		c.BaseTip, err = c.Repo.Resolve(ctx, base)
 	}
+	// Before the first commit, HEAD stands for the empty tree.
+	if err != nil && base == "HEAD" && c.WorkingTree && c.Repo.Branch(ctx, "") != "" {
+		return nil
+	}
 	if err != nil || (c.BaseTip == "" && c.WorkingTree) {
 		return err
 	}

@@ -15,11 +15,7 @@ func (a acceptance) changesIn(ctx context.Context, repo *git.Repo, exclude strin
 	for _, name := range a.Provenance.Leftovers {
 		excluded = append(excluded, filepath.Join(repo.Root(), name))
 	}
-	base := "HEAD"
-	if _, err := repo.Resolve(ctx, base); err != nil {
-		base = "" // There is no commit yet.
-	}
-	now, err := repo.Compare(ctx, base, "", excluded...)
+	now, err := repo.Compare(ctx, "HEAD", "", excluded...)
 	if err != nil {
 		return nil, err
 	}
