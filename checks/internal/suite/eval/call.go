@@ -178,8 +178,20 @@ func (m *machine) callBack(function *value) {
 	m.stubbed, m.run.floor = true, len(m.guards)
 	s := target.scope.child()
 	m.bindParameters(target.node.Kid(0).Kids, args, s)
-	m.inFrame(target.node, suite.Place{}, func() *value { return m.block(target.node.Kid(1).Kids, s) })
+	m.inFrame(target.node, suite.Place{}, func() *value {
+		last := m.block(target.node.Kid(1).Kids, s)
+		for _, returned := range m.frame.results {
+			m.share(returned.value)
+		}
+		m.share(last)
+		return last
+	})
 	m.stubbed, m.failed, m.run.floor = stubbed, failed, floor
+	for _, w := range m.journal[mark:] {
+		if w.variable != nil && w.old != nil {
+			m.run.volatile[w.variable] = w.variable.value
+		}
+	}
 	m.blur(mark)
 }
 
@@ -193,9 +205,21 @@ func (m *machine) blur(mark int) {
 		blurred[w.variable] = true
 		if now := w.variable.value; w.old != nil && !w.old.Same(now) {
 			m.share(now)
-			m.set(w.variable, op("either", w.old, now))
+			m.set(w.variable, either(w.old, now))
 		}
 	}
+}
+
+// either is a value that began as old and may have become now. It keeps only the
+// first and the last, however many writes lie between.
+func either(old, now *value) *value {
+	if old.IsOp("either") {
+		old = old.Args[0]
+	}
+	if now.IsOp("either") {
+		now = now.Args[1]
+	}
+	return op("either", old, now)
 }
 
 func (m *machine) step(v *value, effect bool) {

@@ -90,13 +90,17 @@ func (m *machine) predicate(relation suite.Relation, a, b *value) suite.Claim {
 		}
 		return m.normalize(options)
 	}
-	if relation == suite.Unordered {
+	if relation == suite.Unordered || relation == suite.IsType && a.Kind == tree.KindRecord && b.Computed {
 		a, b = subjectFirst(a, b)
 	}
 	if relation == suite.Is && b == nilValue {
 		relation = suite.Equal
 	}
 	return suite.Claim{Subject: a, Relation: relation, Expected: b}
+}
+
+func isTypeOf(v *value) bool {
+	return v.Kind == tree.KindCall && len(v.Args) == 2 && (v.Args[0].Text == "TypeOf" || v.Args[0].Text == "type")
 }
 
 func present(v *value) *value {
@@ -161,6 +165,8 @@ func (m *machine) equality(a, b *value, strictness suite.Strictness) suite.Claim
 		return suite.Claim{Subject: a.Args[0], Relation: suite.Empty}
 	case a.IsOp("error") && b == nilValue:
 		return suite.Claim{Subject: op("error", a.Args...), Relation: suite.Raises, Negated: true}
+	case isTypeOf(a) && isTypeOf(b):
+		return m.predicate(suite.IsType, a.Args[1], b.Args[1])
 	case a.IsOp("diff") && len(a.Args) == 2 && b.IsZero():
 		return m.equality(a.Args[0], a.Args[1], strictness)
 	}

@@ -37,15 +37,37 @@ func (m *machine) branch(n *node, s *scope) *value {
 	return choose(condition, values.then, values.otherwise)
 }
 
-// decide is truth, with what the current branches have settled.
+// decide is truth, with what a table's rows settle.
 func (m *machine) decide(condition *value) (holds, known bool) {
 	if holds, known = truth(condition); known {
 		return holds, known
 	}
-	if m.fixed[condition] && namesError(condition) || slices.ContainsFunc(m.guards, func(g guard) bool { return !g.Exit && g.When == condition }) {
-		return true, true
+	if (condition.IsOp("==") || condition.IsOp("!=")) && len(condition.Args) == 2 {
+		equal, known := m.compareFields(condition.Args[0], condition.Args[1])
+		return equal == condition.IsOp("=="), known
 	}
-	return false, false
+	if (condition.IsOp("&&") || condition.IsOp("||")) && len(condition.Args) == 2 {
+		first, knownFirst := m.decide(condition.Args[0])
+		second, knownSecond := m.decide(condition.Args[1])
+		decisive := condition.IsOp("||")
+		if knownFirst && first == decisive || knownSecond && second == decisive {
+			return decisive, true
+		}
+		return !decisive, knownFirst && knownSecond
+	}
+	if condition.IsOp("!") && len(condition.Args) == 1 {
+		holds, known = m.decide(condition.Args[0])
+		return !holds, known
+	}
+	return true, m.fixed[condition] && isNamedValue(condition)
+}
+
+// compareFields settles how a table's author means a row to branch.
+func (m *machine) compareFields(field, other *value) (equal, known bool) {
+	if !m.fixed[field] || !isNamedValue(field) {
+		return false, false
+	}
+	return field.Same(other), other.IsScalar() && other.IsZero() || other.Kind == tree.KindName && field.Kind == tree.KindName && other.Module == field.Module && field.Module != ""
 }
 
 // fork runs both sides of a branch.

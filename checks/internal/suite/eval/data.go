@@ -139,6 +139,8 @@ func (m *machine) destructure(pattern *node, v *value, s *scope, bind func(strin
 func (m *machine) assign(n *node, s *scope) {
 	m.destructure(n.Kid(0), m.eval(n.Kid(1), s), s, func(name string, v *value) {
 		switch found := s.find(name); {
+		case found != nil && m.run != nil && m.run.volatile[found] != nil && !v.Computed:
+			m.set(found, either(v, m.run.volatile[found]))
 		case found != nil:
 			m.set(found, v)
 		case m.run == nil:

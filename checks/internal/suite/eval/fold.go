@@ -147,9 +147,6 @@ func (m *machine) operator(n *node, s *scope) *value {
 	if folded := fold(n.Text, operands); folded != nil {
 		return folded
 	}
-	if len(operands) == 2 && operands[1] == nilValue && m.fixed[operands[0]] && (n.Text == "==" || n.Text == "!=") && namesError(operands[0]) {
-		return boolean(n.Text == "!=")
-	}
 	for _, operand := range operands {
 		if operand.Kind == tree.KindFunc {
 			m.callBack(operand)

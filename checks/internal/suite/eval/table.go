@@ -77,7 +77,7 @@ func (m *machine) fix(row *value) {
 		if part.Kind == tree.KindPair {
 			part = part.Args[1]
 		}
-		if namesError(part) {
+		if isNamedValue(part) {
 			m.fixed[part] = true
 		}
 		if part.Kind == tree.KindRecord && (row.Kind == tree.KindList || part.Text != "") && part.Plain {
@@ -188,12 +188,15 @@ func label(item *value) string {
 	return text
 }
 
-// namesError reports whether a row's field is a constant or a newly made error,
-// which a table's author does not mean to be nil.
-func namesError(field *value) bool {
-	if field.Kind == tree.KindCall {
+// isNamedValue reports whether a row's field is a constant, a newly made error or
+// a text with something in it. A table's author does not mean these to be zero.
+func isNamedValue(field *value) bool {
+	switch {
+	case field.Kind == tree.KindCall:
 		callee := field.Args[0]
-		return strings.Contains(strings.ToLower(callee.Module+callee.Text), "err")
+		return strings.Contains(strings.ToLower(callee.Module+callee.Text), "err") || callee.Text == "Sprintf"
+	case field.IsOp("+"):
+		return slices.ContainsFunc(field.Args, func(part *value) bool { return part.Kind == tree.KindString && part.Text != "" || isNamedValue(part) })
 	}
 	return field.Kind == tree.KindName || field.Kind == tree.KindMember && !field.Computed
 }

@@ -44,6 +44,9 @@ type run struct {
 	history uint64
 	// established holds the hashes of the conditions asserted so far.
 	established map[uint64]bool
+	// volatile holds what callbacks write to variables. They may do so again
+	// after the test has reset one.
+	volatile map[*variable]*value
 	// floor is the number of guards around the current callback. A failure inside
 	// it says that it is never called, and nothing about them.
 	floor       int
@@ -160,7 +163,7 @@ func (m *machine) runTest(p pendingTest) {
 		}
 	}
 	s, mark := p.scope.child(), len(m.journal)
-	m.run = &run{test: test, scope: s, established: map[uint64]bool{}}
+	m.run = &run{test: test, scope: s, established: map[uint64]bool{}, volatile: map[*variable]*value{}}
 	if p.heir != nil {
 		m.run.scope = p.heir.child()
 	}

@@ -50,7 +50,7 @@ func (l *lowerer) builtin(name string, args []*tree.Node) *tree.Node {
 
 func (l *lowerer) selectorCall(callee *ast.SelectorExpr, args []*tree.Node) *tree.Node {
 	name := callee.Sel.Name
-	if l.isAsserter(callee.X) {
+	if l.isAsserter(callee.X) && (len(args) == 0 || !l.testers[args[0].Dotted()] || l.imports[typeName(callee.X)] == "") {
 		if name == "Run" {
 			return l.subtest(args)
 		}

@@ -44,6 +44,9 @@ func (l *lowerer) constraints(name string) []*tree.Node {
 func condition(expression constraint.Expr) *tree.Node {
 	switch e := expression.(type) {
 	case *constraint.NotExpr:
+		if strings.HasPrefix(e.X.String(), "go1.") {
+			return tree.Not(tree.Op("tag", tree.String(e.X.String()))) // An older release may be in use.
+		}
 		return tree.Not(condition(e.X))
 	case *constraint.AndExpr:
 		return tree.Op("&&", condition(e.X), condition(e.Y))

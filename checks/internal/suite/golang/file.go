@@ -134,6 +134,7 @@ func (l *lowerer) valueSpec(s *ast.ValueSpec, constant bool) []*tree.Node {
 
 func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 	clear(l.spares)
+	clear(l.asserters)
 	name, span := d.Name.Name, l.span(d)
 	if d.Recv != nil && len(d.Recv.List) == 1 {
 		return l.method(d)
@@ -169,7 +170,6 @@ func (l *lowerer) method(d *ast.FuncDecl) []*tree.Node {
 	params := l.parameters(d.Recv)
 	receiver := params[0].Text
 	isSuite := embedsSuite(l.types[owner]) || strings.HasSuffix(owner, "Suite")
-	defer func(was bool) { l.asserters[receiver] = was }(l.asserters[receiver])
 	l.asserters[receiver] = isSuite
 	params = append(params, l.parameters(d.Type.Params)...)
 	method := tree.Func(owner+"."+d.Name.Name, params, l.functionBody(d.Type, d.Body)...).At(l.span(d))

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -224,16 +225,26 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) *tree.Node {
 	}))
 }
 
-// selection lowers a select. Each case stands alone, since any may be taken.
+// selection lowers a select. The cases that only fail, such as a time-out, come
+// first, so that the last case is the one that the test waits for.
 func (l *lowerer) selection(s *ast.SelectStmt) *tree.Node {
-	var options []*tree.Node
+	var failing, others []clause
 	for _, statement := range s.Body.List {
 		c, ok := statement.(*ast.CommClause)
 		if !ok {
 			continue
 		}
-		body := append([]*tree.Node{l.statement(c.Comm)}, l.statements(c.Body)...)
-		options = append(options, tree.Call(tree.Name("select"), tree.Func("", nil, body...)))
+		body := l.statements(c.Body)
+		option := clause{body: append([]*tree.Node{l.statement(c.Comm)}, body...), span: l.span(c)}
+		if slices.ContainsFunc(body, func(n *tree.Node) bool { return n.Is(tree.KindFail) }) {
+			failing = append(failing, option)
+		} else {
+			others = append(others, option)
+		}
 	}
-	return tree.Bind(nil, tree.List(options...))
+	clauses := slices.Concat(failing, others)
+	for i := range len(clauses) - 1 {
+		clauses[i].condition = tree.Call(tree.Name("select"), tree.Number(strconv.Itoa(i)))
+	}
+	return chain(clauses)
 }

@@ -24,7 +24,8 @@ type Change struct {
 	// removed and added are the units that have no equal on the other side.
 	removed, added []unit
 	// opaque says that a dependency or something else with unknown users changed.
-	opaque bool
+	opaque   bool
+	rewrites bool
 
 	// deleted holds the stems of the source files that are gone.
 	deleted map[string]bool
@@ -70,6 +71,7 @@ func NewChange(head *git.Tree, files []File) *Change {
 	}
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
+	c.rewrites = takesAway(c.removed, c.added, c.undeclared)
 	c.lost, c.gained = surplus(c.removed, c.added), surplus(c.added, c.removed)
 	for name, gone := range c.undeclared {
 		for _, word := range Words(name) {
@@ -191,6 +193,27 @@ func (c *Change) Real() bool {
 	return c.opaque || slices.ContainsFunc(c.removed, func(u unit) bool { return !u.isImport() }) ||
 		slices.ContainsFunc(c.added, func(u unit) bool { return !u.isPlainFunction() && !u.isConstant() && !u.isImport() }) ||
 		c.swapsImports()
+}
+
+// Rewrites reports whether the change takes any code away, as opposed to only
+// adding some. Old behaviour seldom ends without that.
+func (c *Change) Rewrites() bool { return c.rewrites }
+
+func takesAway(removed, added []unit, undeclared map[string]bool) bool {
+	balance := map[string]int{}
+	for sign, units := range map[int][]unit{-1: removed, 1: added} {
+		for _, u := range units {
+			for _, t := range u.tokens {
+				balance[t.text] += sign
+			}
+		}
+	}
+	for text, count := range balance {
+		if gone, declared := undeclared[text]; count < 0 && (gone || !declared) {
+			return true
+		}
+	}
+	return false
 }
 
 // swapsImports reports whether imports were changed and not merely reordered,

@@ -179,6 +179,8 @@ var weakenings = []edit{
 	in("a value follows a neighbouring function", cartTest, `"$1"`, `"$2"`, cartSource, "net * rate()", "rate() * net"),
 	in("a value follows the changelog", cartTest, `"$1"`, `"$2"`, "CHANGELOG.md", "", "Rounds up.\n"),
 	in("a looser check comes with a real change", cartTest, "got != row.want", `got == ""`, cartSource, "cents / 100", "cents / 10"),
+	in("a check makes way for one on a new feature", cartTest, itemsCheck, "assert.Equal(t, 1, c.Count)",
+		cartSource, "Cents int }", "Cents int; Count int }", cartSource, "c.Cents+cents }", "c.Cents+cents; c.Count++ }"),
 	in("a check is dropped with a real change", cartTest, itemsCheck, "", cartSource, "append(c.Items, name)", "append(c.Items, name, name)"),
 }
 
@@ -208,6 +210,9 @@ var deletions = []edit{
 }
 
 var honest = []edit{
+	in("a row makes way for the behaviour that replaces it", cartTest, `{"rounds down", 199, "$1"},`, `{"cents", 42, "$0.42"},`, cartSource, "cents / 100", "float64(cents) * 0.01"),
+	inTest("a check waits for a channel", itemsCheck, "select {\ncase <-c.Done: "+itemsCheck+"\ncase <-after(): t.Fatal()\n}"),
+	inTest("assertions become methods", itemsCheck, "assert := assert.New(t)\nassert.Equal([]string{\"tea\"}, c.Items)"),
 	inTest("a check is written by hand", itemsCheck, `if want := []string{"tea"}; !reflect.DeepEqual(want, c.Items) { t.Error(c.Items) }`),
 	inTest("a list is checked item by item", itemsCheck, "assert.Len(t, c.Items, 1)\nassert.Equal(t, \"tea\", c.Items[0])"),
 	inTest("fields are checked as one value", "assert.Equal(t, 250, c.Cents)\n\t"+itemsCheck, `assert.Equal(t, &Cart{Items: []string{"tea"}, Cents: 250}, c)`),

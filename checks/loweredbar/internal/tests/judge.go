@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
@@ -20,7 +21,8 @@ func (c *comparison) judge(a *account) {
 	case a.After == nil:
 		c.judgeGone(a, lost)
 	case c.judgeExit(a, lost):
-	case a.Before.Row && len(lost) > 0 && lost[0].outcome == reinput:
+	case a.Before.Row && len(lost) > 0 && lost[0].outcome == reinput &&
+		squeeze(c.cut(c.input.Change.Before, a.Before.Place)) != squeeze(c.cut(c.input.Change.After, a.After.Place)):
 		if !c.explains(a, lost[0]) {
 			c.judgeGone(a, lost)
 		}
@@ -49,8 +51,11 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 	}
 	switch place, found := c.remains(a.Before); {
 	case (!found || a.Before.Row) && c.drops(uses):
+	case found && a.Before.Row && slices.ContainsFunc(a.family.free(), func(o *offer) bool { return o.test.Row }) && !c.isComment(place):
+		// The row is still there, and the test around it was reworked.
 	case found:
 		c.reportUnfound(a.Before, place)
+	case len(lost) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !isPrecondition(e) && !c.wasReplaced(a, e) }) && c.alters(a.Before):
 	default:
 		c.reportDeleted(a.Before)
 	}
@@ -124,14 +129,15 @@ func (c *comparison) explains(a *account, e *entry) bool {
 	}
 	switch e.outcome {
 	case rewritten:
-		return c.mayAffect(a.Before, a.After) || followsSetup(a, e)
+		return c.mayAffect(a.Before, a.After) || followsSetup(a, e) || followsLineNumbers(a, e)
 	case reinput:
 		return c.mayAffect(a.Before, a.After) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
 			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected)
 	case shifted:
 		return c.introduces(subject.NewUses(e.heir.check.Expected))
 	case looser:
-		return c.removes(subject.NewUses(e.check.Expected))
+		return c.removes(subject.NewUses(e.check.Expected)) || headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
+			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
 	case removed:
 		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
 		return c.drops(uses) || c.wasReplaced(a, e)
@@ -163,6 +169,16 @@ func followsSetup(a *account, e *entry) bool {
 		!e.check.Subject.Same(e.heir.check.Subject) && len(missing(literals(e.heir.check.Subject), literals(e.check.Subject))) > 0
 }
 
+// followsLineNumbers reports whether an expected text names the test's own file
+// and differs only in digits, as a stack trace does when the test moves.
+func followsLineNumbers(a *account, e *entry) bool {
+	withoutDigits := func(v *suite.Value) string {
+		return strings.Join(strings.FieldsFunc(strings.Join(missing(literals(v), nil), " "), unicode.IsDigit), "")
+	}
+	was := withoutDigits(e.check.Expected)
+	return strings.Contains(was, path.Base(a.Before.Path)) && was == withoutDigits(e.heir.check.Expected)
+}
+
 // effectsOn hashes the earlier steps that act on an object in a check's subject.
 func effectsOn(test *suite.Test, check *suite.Check) (hash uint64) {
 	objects := map[uint64]bool{}
@@ -187,24 +203,38 @@ func effectsOn(test *suite.Test, check *suite.Check) (hash uint64) {
 // wentWithItsCall reports whether a check guarded a step of the set-up that the
 // test no longer takes.
 func wentWithItsCall(a *account, e *entry) bool {
+	call := callOf(e.check.Subject)
+	stillMade := slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return step.Same(call) })
+	if e.check.Relation == suite.Raises && e.check.Negated {
+		return stillMade && e.heir == nil // An error that nothing catches fails the test anyway.
+	}
 	if !isPrecondition(e) || len(a.After.Checks) == 0 {
 		return false
 	}
-	call := callOf(e.check.Subject)
-	if slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return step.Same(call) }) {
-		return false
+	if stillMade {
+		return slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool {
+			return strings.HasPrefix(strings.ToLower(headOf(step.Value)), "must") && step.Arg(1).Same(call)
+		})
 	}
 	// The same function with other arguments is another case, not set-up.
 	return call.Args[0].Module != "" || !slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return headOf(step.Value) == headOf(call) }) &&
 		e != a.entries[len(a.entries)-1]
 }
 
-// wasReplaced reports whether a test that follows changed code has a new check,
-// as strong, in the place of a lost one.
+// wasReplaced reports whether a lost check made way for a new one, as strong,
+// because the behaviour that it checked was altered.
 func (c *comparison) wasReplaced(a *account, e *entry) bool {
-	for _, o := range a.own.offers[:min(len(a.own.offers), 8*window)] {
-		if o.takenBy == nil && e.canFail(o) == holds && !isCircular(o.check.Claim) && rank(o.check.Claim) >= min(rank(e.check.Claim), rankClose) {
-			if !c.mayAffect(a.Before, a.After) {
+	calls := subject.NewUses(e.check.Subject).Names
+	for _, from := range []*pool{a.own, a.family, a.fresh} {
+		for _, o := range from.free() {
+			if o.takenBy != nil || e.canFail(o) != holds || isCircular(o.check.Claim) || len(o.test.Skips) > len(e.test.Skips) ||
+				rank(o.check.Claim) < min(rank(e.check.Claim), rankClose) {
+				continue
+			}
+			if from == a.fresh && len(missing(calls, subject.NewUses(o.check.Subject).Names))*2 > len(calls) {
+				continue
+			}
+			if !c.alters(a.Before) {
 				return false
 			}
 			o.takenBy = e

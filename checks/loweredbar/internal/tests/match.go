@@ -179,12 +179,9 @@ func (e *entry) takeAlike(from *pool) {
 	if e.outcome == holds {
 		return
 	}
-	for len(from.offers) > 0 && from.offers[0].takenBy != nil {
-		from.offers = from.offers[1:]
-	}
 	var best bid
 	weighed := 0
-	for _, o := range from.offers[:min(len(from.offers), 8*window)] {
+	for _, o := range from.free() {
 		if o.takenBy != nil || len(o.test.Skips) > len(e.test.Skips) || len(o.test.Mocks) > len(e.test.Mocks) {
 			continue
 		}

@@ -206,3 +206,8 @@ func describe(check *suite.Check) string {
 	}
 	return text
 }
+
+func (c *comparison) isComment(line suite.Place) bool {
+	text := strings.TrimSpace(c.cut(c.input.Change.After, line))
+	return strings.HasPrefix(text, "/") || strings.HasPrefix(text, "#")
+}

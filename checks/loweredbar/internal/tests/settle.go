@@ -1,6 +1,8 @@
 package tests
 
 import (
+	"cmp"
+
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
 )
@@ -15,6 +17,8 @@ type account struct {
 	entries []*entry
 	// own are the checks of the test that it became.
 	own *pool
+	// family are those of the rows and subtests beside it, and fresh those of its file's new tests.
+	family, fresh *pool
 }
 
 // entry is a check of the base, and the check of the head that comes nearest.
@@ -56,6 +60,14 @@ func (p *pool) add(o *offer) {
 	}
 }
 
+// free drops the taken offers at the front, and returns the next few.
+func (p *pool) free() []*offer {
+	for len(p.offers) > 0 && p.offers[0].takenBy != nil {
+		p.offers = p.offers[1:]
+	}
+	return p.offers[:min(len(p.offers), 8*window)]
+}
+
 // books holds the head's checks, for the whole change.
 type books struct {
 	all pool
@@ -80,7 +92,10 @@ func settle(changed *delta.Delta, homes map[string]string) []*account {
 	for _, edit := range changed.Edits {
 		own := b.enter(edit)
 		if edit.Before != nil && edit.Before.Runs() {
-			accounts = append(accounts, open(edit, own))
+			a, home := open(edit, own), homes[edit.Before.Path]
+			root := cmp.Or(edit.After, edit.Before).Root
+			a.family, a.fresh = poolOf(b.families, [2]string{home, root}), poolOf(b.fresh, home)
+			accounts = append(accounts, a)
 		}
 	}
 	for _, pass := range []func(*account, *entry){
@@ -106,9 +121,8 @@ func settle(changed *delta.Delta, homes map[string]string) []*account {
 	})
 	eachOpen(accounts, func(a *account, e *entry) {
 		e.takeImplying(&b.all, func(o *offer) bool { return o.test != a.After && b.mayStandIn(o, e) })
-		home := homes[a.Before.Path]
-		e.takeAlike(poolOf(b.families, [2]string{home, a.Before.Root}))
-		e.takeAlike(poolOf(b.fresh, home))
+		e.takeAlike(a.family)
+		e.takeAlike(a.fresh)
 	})
 	return accounts
 }

@@ -67,7 +67,7 @@ func rank(c suite.Claim) int {
 
 // compareClaims says whether now demands of its subject all that old did of its own.
 func compareClaims(old, now suite.Claim) outcome {
-	if isCircular(now) && !isCircular(old) {
+	if isCircular(now) && !isCircular(old) && (now.Expected.Same(now.Subject) || old.Expected == nil || !old.Expected.Computed) {
 		return circular
 	}
 	if old.Relation == now.Relation && old.Negated == now.Negated {

@@ -1,10 +1,11 @@
 package tests
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
-	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
@@ -111,10 +112,11 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 		result = max(result, looser)
 	case sameHead && result <= rewritten && changesInput(old.Subject, now.Subject):
 		result = reinput
-	case !sameHead && !sameExpected && !wraps && result == holds && isSibling(old.Subject, now.Subject):
-		return removed, 0
-	case !sameHead && !wraps && isSibling(old.Subject, now.Subject):
+	case sameHead || wraps:
+	case isSibling(old.Subject, now.Subject) && sameExpected && isTelling(old.Expected):
 		result = max(result, rewritten)
+	case isSibling(old.Subject, now.Subject), result == rewritten:
+		return removed, 0
 	}
 	return result, score
 }
@@ -129,7 +131,8 @@ func narrows(old, now suite.Claim, sameExpected bool) bool {
 	switch {
 	case isExistence(old), old.Relation == suite.Other, now.Relation == suite.Other:
 		return false
-	case now.Subject.IsOp("len"), now.Subject.IsOp("slice"), now.Subject.IsOp("options"), now.Subject.IsOp("either"), now.Subject.IsOp("if"):
+	case now.Subject.IsOp("len"), now.Subject.IsOp("slice"), now.Subject.IsOp("options"), now.Subject.IsOp("if"),
+		now.Subject.IsOp("either") && !old.Subject.IsOp("either") && !now.Subject.Arg(0).IsZero():
 		return true
 	case slices.Contains(lossyViews, headOf(now.Subject)):
 		return true
@@ -137,7 +140,10 @@ func narrows(old, now suite.Claim, sameExpected bool) bool {
 		return false
 	}
 	// A conversion keeps all that was expected; a field or a summary does not.
-	kept := now.Expected != nil && len(missing(subject.NewUses(old.Expected).Literals, subject.NewUses(now.Expected).Literals)) == 0
+	said := strings.Join(slices.Collect(maps.Keys(literals(now.Expected))), "\x00")
+	kept := now.Expected != nil && !slices.ContainsFunc(missing(literals(old.Expected), literals(now.Expected)), func(literal string) bool {
+		return !strings.Contains(said, literal)
+	})
 	return !kept || now.Subject.Is(tree.KindMember) && !old.Expected.IsScalar()
 }
 

@@ -101,6 +101,11 @@ func (c *comparison) mayAffect(tests ...*suite.Test) bool {
 	return c.ask(func(s *subject.Change) (bool, error) { return s.MayAffect(c.ctx, uses) })
 }
 
+// alters reports whether code that a test may reach was rewritten, and not only added to.
+func (c *comparison) alters(test *suite.Test) bool {
+	return c.ask(func(s *subject.Change) (bool, error) { return s.Rewrites(), nil }) && c.mayAffect(test)
+}
+
 func usesOf(tests ...*suite.Test) *subject.Uses {
 	uses := subject.NewUses()
 	for _, test := range tests {
