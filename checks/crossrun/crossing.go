@@ -193,7 +193,7 @@ func (c *check) runMix(ctx context.Context, x *crossing, mix scratch.Mix) (*resu
 	default:
 		report, err = x.invocation.Run(ctx, workspace, x.selection)
 	}
-	return newResults(report.Cases, *log, workspace.Root.Name()), err
+	return newResults(report, *log, workspace.Root.Name()), err
 }
 
 // repeats reruns a mix, once for all its tests, and reports whether a test's

@@ -17,6 +17,9 @@ type evidence struct {
 // findEvidence collects the head's tests that fail on the base's code.
 func (c *check) findEvidence(ctx context.Context, x *crossing) error {
 	red := x.runs[newOnOld]
+	if red.crashed {
+		return nil
+	}
 	for _, test := range x.runs[asHead].cases {
 		onOld := red.of(test)
 		isCause := onOld.Name == "" || slices.ContainsFunc(red.causes, func(t testrun.Case) bool { return idOf(t) == idOf(test) })

@@ -19,6 +19,13 @@ func (c *check) judge(ctx context.Context, x *crossing) error {
 	if err := c.findEvidence(ctx, x); err != nil {
 		return err
 	}
+	// An unknown command that cannot start with the base's tests is new in this change.
+	if old := x.runs[oldOnNew]; old.crashed {
+		if x.invocation != nil && !x.runs[asBase].crashed {
+			c.reportBroken(x, "with the base's tests on the head's code, the runner crashed or ran out of time", old.trouble(), old.log)
+		}
+		return nil
+	}
 	var unloadable []string
 	for _, old := range x.runs[oldOnNew].causes {
 		if old.Status == testrun.Broken && !failAlike(old, x.runs[asBase].of(old)) {

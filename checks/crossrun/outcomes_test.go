@@ -127,6 +127,18 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
+func TestRunnerThatCrashesGivesNoResult(t *testing.T) {
+	t.Parallel()
+	quits := func(files gittest.Files) gittest.Files {
+		return with(files, py.TestFile, files[py.TestFile]+"import os\nif price(2) == 11:\n    os._exit(3)\n")
+	}
+	tr := newTrial(t, py, py.Files("n + 9", one), quits(py.Files("n * 10", one)))
+	if result := tr.expect(t, nil); len(result.Notes) > 0 {
+		t.Errorf("got %q", result.Notes)
+	}
+	newTrial(t, py, quits(py.Files("n * 10", one)), py.Files("n + 9", one)).expect(t, []string{"!scratch-broken"})
+}
+
 func TestFlakyTestIsNoEvidence(t *testing.T) {
 	t.Parallel()
 	// It fails on the second run only, which is its first on the base's code.

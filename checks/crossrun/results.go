@@ -17,6 +17,8 @@ type results struct {
 	byID   map[testID]testrun.Case
 	files  map[string]bool
 	log    string
+	// crashed says that the run gave no account of its tests.
+	crashed bool
 }
 
 type testID struct{ unit, name string }
@@ -34,8 +36,9 @@ func unit(file string) string {
 
 // newResults takes the scratch tree's path out of the messages. Of tests that
 // share a name, a red one stands for all.
-func newResults(cases []testrun.Case, log, root string) *results {
-	r := &results{cases: cases, byID: map[testID]testrun.Case{}, files: map[string]bool{}, log: log}
+func newResults(report testrun.Report, log, root string) *results {
+	cases := report.Cases
+	r := &results{cases: cases, crashed: report.Crashed, byID: map[testID]testrun.Case{}, files: map[string]bool{}, log: log}
 	for i := range cases {
 		test := &cases[i]
 		test.Message = strings.ReplaceAll(test.Message, root+"/", "")

@@ -1,6 +1,8 @@
 // A reporter for `node --test` that writes jest's JSON. Node's own reporters
 // do not say which file a passing test is in.
 
+import { inspect } from "node:util";
+
 /**
  * @typedef {{ancestorTitles: string[], title: string, status: string, failureMessages: string[], location: {line?: number}}} Test
  * @typedef {{name: string, status: string, message: string, assertionResults: Test[]}} Suite
@@ -33,7 +35,7 @@ export default async function* report(events) {
         ancestorTitles: titles.slice(0, data.nesting),
         title: data.name,
         status,
-        failureMessages: error ? [String(error.stack ?? error)] : [],
+        failureMessages: error ? [typeof error.stack === "string" ? error.stack : inspect(error)] : [],
         location: { line: data.line },
       });
     }

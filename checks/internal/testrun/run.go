@@ -64,6 +64,9 @@ type Report struct {
 	Cases []Case
 	// Outcome is the zero value when there was nothing to run.
 	Outcome shell.Outcome
+	// Crashed says that the run failed with no account of its tests, and not
+	// for want of some code. It then says nothing about the code.
+	Crashed bool
 }
 
 // Run runs the chosen tests as the pinned command would, but for its reporters,
@@ -115,6 +118,7 @@ func (i Invocation) once(ctx context.Context, workspace Workspace, r request) (r
 	failed := report.Outcome.ExitCode != 0 && (i.runner != &pytest || report.Outcome.ExitCode != pytestFoundNone)
 	if failed && len(report.Cases) == 0 && !ReadConsole(report.Outcome.Tail, r.place).RanNothing() {
 		report.Cases = []Case{failure(".", "", report.Outcome.Tail)}
+		report.Crashed = !missingCode.MatchString(report.Outcome.Tail)
 	}
 	return report, nil
 }

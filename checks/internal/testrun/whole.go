@@ -38,7 +38,7 @@ func RunWhole(ctx context.Context, workspace Workspace, scope script.Scope, comm
 	default:
 		cases = []Case{{Name: command, Status: Failed, Message: outcome.Tail}}
 	}
-	return Report{Cases: cases, Outcome: outcome}, nil
+	return Report{Cases: cases, Outcome: outcome, Crashed: cases[0].Name == "" && couldNotStart(command, outcome)}, nil
 }
 
 // couldNotStart reports whether a command failed for want of a program, script
