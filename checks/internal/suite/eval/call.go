@@ -51,7 +51,7 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 		return m.invoke(target, args, s.place(n))
 	}
 	if class := m.classes[callee]; class != nil && class.node != nil {
-		return m.instantiate(class, args)
+		return m.instantiate(class, args, s.place(n))
 	}
 	call := suite.NewValue(tree.KindCall, "", append([]*value{callee}, args...)...)
 	if callee.Kind == tree.KindMember {
@@ -109,6 +109,8 @@ func (m *machine) bindParameters(params []*node, args []*value, s *scope) {
 	for i, param := range params {
 		given := nilValue
 		switch name := parameterName(param); {
+		case param.Is(tree.KindSpread) && param.Kid(0).Is(tree.KindRecord):
+			given, param = namedRest(params, args), param.Kid(0).Kid(0)
 		case param.Is(tree.KindSpread):
 			given, param = suite.NewValue(tree.KindList, "", positional[min(i, len(positional)):]...), param.Kid(0)
 		case name != "" && named.Field(name) != nil:

@@ -79,7 +79,8 @@ func (m *machine) normalize(v *value) suite.Claim {
 
 // isValueOp tells the operators that the machine makes from unknown matchers.
 func isValueOp(name string) bool {
-	return slices.Contains([]string{"each", "either", "varying", "written", "argument", "error", "len", "if", "&&", "new"}, name)
+	return slices.Contains([]string{"each", "either", "varying", "written", "argument", "error", "len", "if", "&&", "new",
+		"message", "calls", "slice", "text", "mapped", "filtered", "keys", "values", "entries", "stub", "typeof", "other", "abs", "+", "-", "*", "/", "%"}, name)
 }
 
 func (m *machine) predicate(relation suite.Relation, a, b *value) suite.Claim {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
@@ -17,17 +19,58 @@ type class struct {
 }
 
 func (m *machine) class(n *node, home *scope) *value {
-	v := suite.NewValue(tree.KindName, n.Text)
-	members := home.child()
-	m.hoistConstants(n.Kid(1).Kids, members)
-	m.classes[v] = &class{node: n, home: home, members: members}
+	v, c := suite.NewValue(tree.KindName, n.Text), &class{node: n, home: home}
+	c.members, m.classes[v] = m.membersOf(c), c
 	return v
 }
 
-func (m *machine) instantiate(of *class, args []*value) *value {
+// membersOf makes a new set of a class's members, with those that it inherits.
+func (m *machine) membersOf(c *class) *scope {
+	members, body := c.home.child(), c.node.Kid(1)
+	body.Walk(func(n *node) bool {
+		if field := n.Kid(0); n.Kind == tree.KindAssign && field.Is(tree.KindName) && tree.IsOwn(field.Text) {
+			members.declare(field.Text, suite.NewValue(tree.KindName, tree.Disown(field.Text)))
+		}
+		return true
+	})
+	m.hoistConstants(body.Kids, members)
+	c.including = true
+	for _, n := range body.Kids {
+		if !n.Is(tree.KindInclude) {
+			continue
+		}
+		base := m.eval(n.Kid(0), c.home)
+		if parent := m.classes[base]; parent == nil || parent.node == nil {
+			m.step(base, false)
+		} else if !parent.including && !m.exhausted() {
+			inherit(members, m.membersOf(parent))
+		}
+	}
+	c.including = false
+	return members
+}
+
+// inherit joins two sets of members, in which those of the heir override.
+func inherit(heir, inherited *scope) {
+	for name, member := range inherited.variables {
+		if own := heir.variables[name]; own != nil {
+			inherited.variables[name] = own
+		} else {
+			heir.put(name, member)
+		}
+	}
+}
+
+func (m *machine) instantiate(of *class, args []*value, site suite.Place) *value {
+	v, c := op("new", args...), &class{node: of.node, home: of.home, members: m.membersOf(of), instance: true}
+	m.classes[v] = c
+	if constructor := c.members.variables[tree.Own(tree.Constructor).Text]; constructor != nil {
+		if target := m.closures[m.force(constructor)]; target != nil && m.canFollow(target) {
+			m.invoke(target, args, site)
+			return v
+		}
+	}
 	m.shareAll(args)
-	v := op("new", args...)
-	m.classes[v] = &class{node: of.node, home: of.home, members: of.members, instance: true}
 	return v
 }
 
@@ -36,11 +79,48 @@ func (m *machine) classMember(c *class, owner *value, name string) *value {
 	if c.node == nil {
 		return m.imported(c.from, owner.Module, name)
 	}
+	if member := c.members.variables[tree.Own(name).Text]; member != nil {
+		if v := m.force(member); !owner.Shared || v.Kind == tree.KindFunc || v.Kind == tree.KindCall {
+			return v
+		}
+		return nil
+	}
 	member := c.members.variables[name]
 	if member == nil || c.instance && !member.declaration.Is(tree.KindFunc) {
 		return nil
 	}
 	return m.force(member)
+}
+
+// shareObject hands a class or an instance to code that may call its methods
+// and write its fields.
+func (m *machine) shareObject(v *value) {
+	c := m.classes[v]
+	if c.node == nil || v.Shared {
+		return
+	}
+	v.Shared = true
+	m.journal = append(m.journal, write{old: v})
+	for _, n := range c.node.Kid(1).Kids {
+		if n.Is(tree.KindFunc) && tree.IsOwn(n.Text) && (!c.instance || tree.Disown(n.Text) != tree.Constructor) {
+			m.callBack(m.force(c.members.variables[n.Text]))
+		}
+	}
+}
+
+// withoutOverridden leaves out the inherited tests that a class declares anew.
+func withoutOverridden(tests []pendingTest) []pendingTest {
+	type address struct {
+		group *group
+		title string
+	}
+	own := map[address]bool{}
+	for _, p := range tests {
+		if p.heir == nil && p.group.parent != nil {
+			own[address{p.group, p.title}] = true
+		}
+	}
+	return slices.DeleteFunc(tests, func(p pendingTest) bool { return p.heir != nil && own[address{p.group, p.title}] })
 }
 
 // include runs the body of a base class as part of the current group.
@@ -54,13 +134,7 @@ func (m *machine) include(n *node, s *scope) {
 	first := len(m.pending)
 	m.block(base.node.Kid(1).Kids, inherited)
 	base.including = false
-	for name, member := range inherited.variables {
-		if own := s.variables[name]; own != nil {
-			inherited.variables[name] = own
-		} else {
-			s.put(name, member)
-		}
-	}
+	inherit(s, inherited)
 	for i := range m.pending[first:] {
 		m.pending[first+i].heir = s
 	}

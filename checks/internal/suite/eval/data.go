@@ -194,6 +194,8 @@ func (m *machine) share(v *value) {
 		m.callBack(v)
 	case v.Kind == tree.KindPair, v.Kind == tree.KindSpread:
 		m.shareAll(v.Args)
+	case m.classes[v] != nil:
+		m.shareObject(v)
 	case (v.Kind == tree.KindList || v.Kind == tree.KindRecord) && !v.Shared:
 		v.Shared = true
 		m.journal = append(m.journal, write{old: v})

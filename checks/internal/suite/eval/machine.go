@@ -107,7 +107,7 @@ func (m *machine) eval(n *node, s *scope) *value {
 	case tree.KindCall:
 		return m.call(n, s, false)
 	case tree.KindOp:
-		return m.operator(n, s)
+		return m.functional(n, s)
 	case tree.KindList:
 		return m.list(n, s)
 	case tree.KindRecord:

@@ -85,7 +85,7 @@ func (m *machine) read(name string, s *scope) *value {
 	if v := m.lookup(name, s); v != nil {
 		return m.force(v)
 	}
-	return suite.NewValue(tree.KindName, name)
+	return suite.NewValue(tree.KindName, tree.Disown(name))
 }
 
 func (m *machine) lookup(name string, s *scope) *variable {
@@ -120,7 +120,7 @@ func (m *machine) force(v *variable) *value {
 	var result *value
 	switch n := v.declaration; n.Kind {
 	case tree.KindImport:
-		result = m.imported(v.home.path, n.Kid(0).Text, n.Kid(1).Text)
+		result = m.importedAs(n, v.home.path)
 	case tree.KindFunc:
 		result = m.function(n, v.home)
 	case tree.KindGroup:
@@ -157,6 +157,18 @@ func (m *machine) undo(mark int) {
 		}
 	}
 	m.journal = m.journal[:mark]
+}
+
+// importedAs evaluates an import. A default export that test code does not give
+// stands for its module, under the name that the importer chose.
+func (m *machine) importedAs(n *node, from string) *value {
+	module, export := n.Kid(0).Text, n.Kid(1).Text
+	if export != tree.DefaultExport || m.exported(from, module, export) != nil {
+		return m.imported(from, module, export)
+	}
+	namespace := suite.NewValue(tree.KindName, n.Text)
+	namespace.Module, m.classes[namespace] = module, &class{from: from}
+	return namespace
 }
 
 func (m *machine) imported(from, module, export string) *value {
@@ -216,6 +228,25 @@ func (m *machine) declaredIn(files []string, name string) *variable {
 			if v := module.find(name); v != nil && (m.language.Declared == nil || !v.declaration.Is(tree.KindImport)) {
 				return v
 			}
+			if v := m.reexported(module, name); v != nil {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+// reexported finds a name among the modules whose exports a module passes on.
+func (m *machine) reexported(module *scope, name string) *variable {
+	wildcards := module.wildcards
+	if m.language.Declared != nil || len(wildcards) == 0 {
+		return nil
+	}
+	module.wildcards = nil // Modules may import each other.
+	defer func() { module.wildcards = wildcards }()
+	for _, other := range wildcards {
+		if v := m.exported(module.path, other, name); v != nil {
+			return v
 		}
 	}
 	return nil

@@ -13,6 +13,8 @@ type row struct {
 	label   string
 	place   suite.Place
 	skipped bool
+	// marks are functions that say whether it runs.
+	marks []*value
 }
 
 // turn is what a loop binds in one turn, and the table's own item behind it.
@@ -49,11 +51,15 @@ func (m *machine) each(n *node, s *scope) {
 
 func (m *machine) runTurn(n *node, t turn, s *scope) {
 	current := &row{label: label(t.item), place: m.rows[t.item], skipped: t.item.IsOp("skipped")}
+	if current.skipped && len(t.item.Args) > 1 {
+		current.skipped, current.marks = false, t.item.Args[1:]
+	}
 	if current.place.Line == 0 {
 		current.place = s.place(n)
 	}
 	if m.row != nil {
 		current.label, current.skipped = m.row.label+", "+current.label, current.skipped || m.row.skipped
+		current.marks = slices.Concat(m.row.marks, current.marks)
 	}
 	inner := s.child()
 	m.fix(t.bound)
@@ -107,7 +113,7 @@ func (m *machine) turns(items *value) ([]turn, bool) {
 		if item.Kind == tree.KindPair {
 			key, content = item.Args[0], item.Args[1]
 		}
-		if content.IsOp("skipped") && len(content.Args) == 1 {
+		if content.IsOp("skipped") && len(content.Args) > 0 {
 			content = content.Args[0]
 		}
 		m.fix(content)

@@ -67,7 +67,7 @@ func (m *machine) runFile(name string, file *tree.File) {
 	m.modules[name] = s
 	m.hoistConstants(file.Body, s)
 	m.block(file.Body, s)
-	for _, pending := range m.pending {
+	for _, pending := range withoutOverridden(m.pending) {
 		m.runTest(pending)
 	}
 }
@@ -123,6 +123,11 @@ func (m *machine) enterGroup(n *node, s *scope) {
 
 func (m *machine) test(n *node, s *scope) {
 	title := m.title(n.Kid(0), s)
+	if site := m.frame.site; n.Line == 0 && site.Line > 0 {
+		// A test that a runner's alias declares is where the alias is called.
+		placed := *n
+		placed.Span, n, s = site.Span, &placed, &scope{parent: s, path: site.Path}
+	}
 	if m.run == nil {
 		m.pending = append(m.pending, pendingTest{node: n, scope: s, group: m.group, title: title, row: m.row, guards: slices.Clone(m.guards)})
 		return
@@ -169,6 +174,9 @@ func (m *machine) runTest(p pendingTest) {
 	}
 	m.guards, m.flow, m.failed, m.testStart = nil, onward, false, m.spent
 	m.group = &group{}
+	if p.row != nil {
+		m.decorate(suite.NewValue(tree.KindList, "", p.row.marks...), nilValue, p.row.place)
+	}
 	m.runHooks(hooks, "before")
 	m.body(p.node, s)
 	m.runHooks(hooks, "after")

@@ -1,6 +1,9 @@
 package tree
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 func node(kind Kind, text string, kids ...*Node) *Node {
 	return &Node{Kind: kind, Text: text, Kids: kids}
@@ -23,6 +26,21 @@ func String(content string) *Node { return node(KindString, content) }
 // code does not declare stands for code under test. Lower `self.x` and `this.x`
 // of a test class to a Name too: hooks, helpers and tests then share it.
 func Name(name string) *Node { return node(KindName, name) }
+
+const ownPrefix = "this."
+
+// Constructor is the Own name of the Func that runs when a class is called.
+const Constructor = "constructor"
+
+// Own is `this.name` in a language whose methods do not see fields as variables.
+// It also names the Funcs and Binds of such a Class.
+func Own(name string) *Node { return Name(ownPrefix + name) }
+
+// IsOwn reports whether a name was made by Own.
+func IsOwn(name string) bool { return strings.HasPrefix(name, ownPrefix) }
+
+// Disown undoes Own.
+func Disown(name string) string { return strings.TrimPrefix(name, ownPrefix) }
 
 // Member is owner.name.
 func Member(owner *Node, name string) *Node { return node(KindMember, name, owner) }
@@ -51,7 +69,12 @@ func Call(callee *Node, args ...*Node) *Node {
 //	error(f)                          what f threw; error() is whatever was thrown
 //	ref(a)                            a's address: the callee may write to it
 //	keys(a)  values(a)  entries(a)  enumerate(a)  zip(a, b)  append(a, item...)
-//	skipped(row)                      a table row that does not run
+//	skipped(row)  skipped(row, marks) a table row that does not run; one that marks, as decorators, may skip
+//	mapped(a, f)  filtered(a, f)  all(a)  some(a)  slice(a, from, to)  count(n)
+//	arguments(row)                    a row as a list: itself, or a list of it alone
+//	option(record, name)  text(a)     a field or else nil; a value as a string
+//	decorate(d, f)                    what d returns for Func f, if d is test code; else f
+//	within(manager, f)                manager(f), if manager is test code; else f(manager)
 //
 // Leave out what does not alter a value: await, casts, parentheses, unwrapping.
 func Op(name string, operands ...*Node) *Node { return node(KindOp, name, operands...) }
@@ -78,7 +101,8 @@ func Pair(key, value *Node) *Node { return node(KindPair, "", key, value) }
 func Field(name string, value *Node) *Node { return Pair(String(name), value) }
 
 // Spread unpacks a value into a List, Record or Call. As a pattern or a
-// parameter, it takes the rest.
+// parameter, it takes the rest; the parameter Spread(Record("", name)) takes the
+// named arguments.
 func Spread(value *Node) *Node { return node(KindSpread, "", value) }
 
 // Func is a function; one with a name is declared throughout its block. A
@@ -97,6 +121,9 @@ func Bind(pattern, value *Node) *Node { return node(KindBind, "", pattern, value
 // Assign writes to a pattern, a Member or an Index. A name that is not declared
 // becomes visible throughout the running test, as a field of its class is.
 func Assign(target, value *Node) *Node { return node(KindAssign, "", target, value) }
+
+// DefaultExport is the name of what a module offers when no name is asked for.
+const DefaultExport = "default"
 
 // Import binds local to a module's export. With the export "", local is the
 // module itself; with the local "*", all its exports become visible.

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -16,6 +17,18 @@ import (
 //	"assertIn": "contains(b, a)",
 //	"toHaveLength": "len(a) == b",
 type Words map[string]string
+
+// Spread returns the words with each key that lists several, with spaces between,
+// taken apart.
+func (w Words) Spread() Words {
+	spread := Words{}
+	for words, meaning := range w {
+		for word := range strings.SplitSeq(words, " ") {
+			spread[word] = meaning
+		}
+	}
+	return spread
+}
 
 var meanings sync.Map // text to ast.Expr
 

@@ -1,0 +1,200 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// mostMapped bounds the lists that are computed item by item.
+const mostMapped = 1000
+
+// functional evaluates the operators on lists and functions, and hands the others on.
+func (m *machine) functional(n *node, s *scope) *value {
+	switch n.Text {
+	case "mapped", "filtered":
+		return m.transform(n.Text, m.eval(n.Kid(0), s), m.eval(n.Kid(1), s))
+	case "all", "some":
+		return quantify(n.Text == "all", m.eval(n.Kid(0), s))
+	case "count":
+		return m.count(n.Kid(0), s)
+	case "decorate":
+		return m.decorate(m.forEffect(n.Kid(0), s), m.eval(n.Kid(1), s), s.place(n))
+	case "within":
+		return m.within(m.forEffect(n.Kid(0), s), m.eval(n.Kid(1), s), s.place(n))
+	}
+	v := m.operator(n, s)
+	if v.Kind != tree.KindOp || v.Text != n.Text || len(v.Args) == 0 {
+		return v
+	}
+	return cmp.Or(foldView(v.Text, v.Args[0], v.Args[1:]), v)
+}
+
+func (m *machine) forEffect(n *node, s *scope) *value {
+	if n.Is(tree.KindCall) {
+		return m.call(n, s, true)
+	}
+	return m.eval(n, s)
+}
+
+// foldView computes a part or a form of a value where it can, and else returns nil.
+func foldView(name string, of *value, rest []*value) *value {
+	switch {
+	case name == "option" && len(rest) == 1 && of.Kind == tree.KindRecord:
+		return cmp.Or(of.Field(rest[0].Text), nilValue)
+	case name == "option":
+		return nilValue
+	case name == "arguments" && of.Kind == tree.KindList:
+		return of
+	case name == "arguments":
+		return suite.NewValue(tree.KindList, "", of)
+	case name == "text" && of.IsOp("error"):
+		return op("message", of)
+	case name == "text" && (of.Kind == tree.KindString || of.Kind == tree.KindNumber):
+		return suite.NewValue(tree.KindString, of.Text)
+	case name == "power" && len(rest) == 1:
+		return foldBinary("**", of, rest[0])
+	case name == "slice" && of.Kind == tree.KindList && isLiteral(of):
+		return slice(of.Args, rest)
+	}
+	return nil
+}
+
+func slice(items, bounds []*value) *value {
+	limits := []int{0, len(items)}
+	for i, bound := range bounds {
+		at, isNumber := bound.Number()
+		switch {
+		case bound == nilValue:
+			continue
+		case !isNumber || i >= len(limits):
+			return nil
+		case at < 0:
+			at += float64(len(items))
+		}
+		limits[i] = int(max(0, min(at, float64(len(items)))))
+	}
+	return suite.NewValue(tree.KindList, "", items[min(limits[0], limits[1]):limits[1]]...)
+}
+
+// transform maps or filters a list.
+func (m *machine) transform(name string, items, function *value) *value {
+	target := m.closures[function]
+	if target == nil || !m.canFollow(target) {
+		return op(name, items, function)
+	}
+	if results, known := m.transformEach(name, items, target); known {
+		return suite.NewValue(tree.KindList, "", results...)
+	}
+	item, mark := unknownItem(items), len(m.journal)
+	result := m.invoke(target, []*value{item}, suite.Place{})
+	m.blur(mark)
+	if holds, known := truth(result); name == "filtered" && known && !holds {
+		return suite.NewValue(tree.KindList, "")
+	}
+	if name == "mapped" && result.Same(item) {
+		return items
+	}
+	return op(name, items, result)
+}
+
+func (m *machine) transformEach(name string, items *value, target *closure) (results []*value, known bool) {
+	if !isLiteral(items) && (items.Kind != tree.KindOp || !isLiteral(items.Arg(0))) {
+		return nil, false
+	}
+	turns, known := m.turns(items)
+	if !known || len(turns) > mostMapped {
+		return nil, false
+	}
+	for i, t := range turns {
+		result := m.invoke(target, []*value{t.bound, number(float64(i))}, suite.Place{})
+		holds, known := truth(result)
+		switch {
+		case m.exhausted(), name == "filtered" && !known:
+			return nil, false
+		case name == "mapped":
+			if _, placed := m.rows[result]; !placed && result != nilValue {
+				m.rows[result] = m.rows[t.item]
+			}
+			results = append(results, result)
+		case holds:
+			results = append(results, t.bound)
+		}
+	}
+	return results, true
+}
+
+// quantify says that all, or some, of a list's items hold. A condition on every
+// item is the same claim as a loop that asserts it.
+func quantify(all bool, items *value) *value {
+	if items.Kind == tree.KindList && isLiteral(items) {
+		result, join := boolean(all), or
+		if all {
+			join = and
+		}
+		for _, item := range items.Args {
+			result = join(result, item)
+		}
+		return result
+	}
+	condition := op("each", items)
+	if items.IsOp("mapped") {
+		condition = items.Args[1]
+	}
+	if all {
+		return condition
+	}
+	return or(condition, op("other", op("each", items)))
+}
+
+// count lists the numbers below a limit, where the limit is a table's length or 0.
+func (m *machine) count(limit *node, s *scope) *value {
+	v := m.eval(limit, s)
+	n, known := v.Number()
+	if !known || n > mostMapped || n > 0 && !limit.Is(tree.KindOp) {
+		return op("count", v)
+	}
+	var numbers []*value
+	for i := range int(n) {
+		numbers = append(numbers, number(float64(i)))
+	}
+	return suite.NewValue(tree.KindList, "", numbers...)
+}
+
+// decorate passes a function through a decorator of the test code, or through a
+// list of them. Any other decorator is taken to leave it as it is.
+func (m *machine) decorate(decorator, function *value, site suite.Place) *value {
+	if decorator.Kind == tree.KindList {
+		for _, each := range decorator.Args {
+			function = m.decorate(each, function, site)
+		}
+	}
+	if target := m.closures[decorator]; target != nil && m.canFollow(target) {
+		if result := m.invoke(target, []*value{function}, site); m.closures[result] != nil {
+			return result
+		}
+	}
+	return function
+}
+
+// within runs a block under a context manager.
+func (m *machine) within(manager, block *value, site suite.Place) *value {
+	if target := m.closures[manager]; target != nil && m.canFollow(target) {
+		return m.invoke(target, []*value{block}, site)
+	}
+	if target := m.closures[block]; target != nil {
+		m.invoke(target, []*value{manager}, suite.Place{})
+	}
+	return nilValue
+}
+
+// namedRest is the record of the named arguments that no parameter takes.
+func namedRest(params []*node, args []*value) *value {
+	rest := suite.NewValue(tree.KindRecord, "", slices.DeleteFunc(slices.Clone(args), func(arg *value) bool {
+		return arg.Kind != tree.KindPair || slices.ContainsFunc(params, func(param *node) bool { return parameterName(param) == arg.Args[0].Text })
+	})...)
+	rest.Plain = true
+	return rest
+}
