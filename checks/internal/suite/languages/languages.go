@@ -7,11 +7,15 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/golang"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/javascript"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/python"
 )
 
 // all is the one list of readers. A reader loads its grammar on first use.
 var all = []*suite.Language{
 	golang.Language,
+	javascript.Language,
+	python.Language,
 }
 
 // For returns the reader of a file, or nil if there is none.

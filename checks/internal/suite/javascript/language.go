@@ -1,0 +1,175 @@
+// Package javascript reads tests in JavaScript and TypeScript: those of jest,
+// vitest, bun, node:test, mocha, jasmine, ava, tap and Playwright, with their
+// own assertions and those of node:assert, chai, supertest and type tests.
+package javascript
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/syntax"
+)
+
+var extensions = []string{".ts", ".js", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts"}
+
+// Language is the reader for JavaScript and TypeScript.
+var Language = &suite.Language{
+	Name:       "JavaScript",
+	Extensions: extensions,
+	Parse:      parse,
+	Holds:      holds,
+	Resolve:    resolve,
+	Ambient:    ambient,
+	CatchAll:   []string{"Error", "AssertionError"},
+}
+
+// reader lowers one file.
+type reader struct {
+	*lower.Walker
+	path string
+	// names holds what the names in each open scope mean.
+	names []map[string]*chain
+	// playwright says that matchers return promises, and queries that the file
+	// uses Testing Library.
+	playwright, queries bool
+	// fakesTime says that tests run timers themselves.
+	fakesTime bool
+	// waits says that the current test tells the runner when it has ended, so
+	// that its callbacks and promises need no await.
+	waits bool
+	// planned says that the current test fails unless its assertions are reached.
+	planned bool
+}
+
+func parse(name string, content []byte) (*tree.File, error) {
+	source, err := parseSyntax(name, content)
+	if err != nil {
+		return nil, err
+	}
+	if err := source.Check("it(", "it.", "test", "describe", "expect", "assert", "should"); err != nil {
+		return nil, err
+	}
+	r := &reader{
+		path:       name,
+		playwright: bytes.Contains(content, []byte("playwright")) || bytes.Contains(content, []byte("({ page")),
+		fakesTime:  bytes.Contains(content, []byte("FakeTimers")) || bytes.Contains(content, []byte("mock.timers")),
+		queries:    bytes.Contains(content, []byte("testing-library")) || bytes.Contains(content, []byte("render(")),
+	}
+	r.Walker = lower.NewWalker(plainRules, r.expressionRules(), r.statementRules(), r.moduleRules())
+	if r.isMixed() {
+		return r.inSourceTests(source.Root), nil
+	}
+	body := r.asTestIfScript(r.statements(source.Root), source.Root)
+	if r.needsTestName(content) {
+		// The condition is unknown, since a project may widen its runner's patterns.
+		body = slices.Insert(body, 0, tree.If(tree.Op("unlisted"), tree.Skip(), nil))
+	}
+	return &tree.File{Body: body}, nil
+}
+
+func parseSyntax(name string, content []byte) (*lower.Source, error) {
+	language := syntax.LanguageOf(name)
+	source, err := lower.Parse(language, content)
+	if err != nil || len(source.Flaws) == 0 || language != syntax.JavaScript {
+		return source, err
+	}
+	// Flow's types are mostly TypeScript's.
+	if typed, err := lower.Parse(syntax.TSX, content); err == nil && len(typed.Flaws) < len(source.Flaws) {
+		return typed, nil
+	}
+	return source, nil
+}
+
+// asTestIfScript makes one test of a file that asserts outside any test, as
+// type tests and plain node scripts do.
+func (r *reader) asTestIfScript(body []*tree.Node, root *lower.Node) []*tree.Node {
+	asserts, declares := false, false
+	for _, n := range body {
+		n.Walk(func(part *tree.Node) bool {
+			asserts = asserts || part.Kind == tree.KindAssert
+			declares = declares || part.Kind == tree.KindTest || part.Kind == tree.KindGroup && part.Text == ""
+			return !declares && part.Kind != tree.KindFunc && part.Kind != tree.KindHook
+		})
+	}
+	if !asserts || declares {
+		return body
+	}
+	return []*tree.Node{tree.Test(tree.String("top level"), body...).At(root.Kid(0).Span)}
+}
+
+const inSourceMarker = "import.meta.vitest"
+
+func (r *reader) isMixed() bool { return !isTestCode(r.path) }
+
+// inSourceTests reads the blocks that vitest runs in a file of source code.
+func (r *reader) inSourceTests(root *lower.Node) *tree.File {
+	file := &tree.File{Inline: []tree.Span{{}}}
+	r.open()
+	for _, n := range root.All("if_statement") {
+		if n.Get("condition/0").Text() == inSourceMarker {
+			file.Body, file.Inline = append(file.Body, r.At(n, "consequence")), append(file.Inline, n.Span)
+		}
+	}
+	return file
+}
+
+var namedRunners = regexp.MustCompile(`['"](vitest|bun:test|@jest/globals|@playwright/test)['"]|\)\.to[A-Z]`)
+
+// needsTestName reports whether a file lacks the name that its runner looks for.
+// Mocha, ava, tap and node:test run all of test/, and jest all of __tests__/.
+func (r *reader) needsTestName(content []byte) bool {
+	if suite.IsNamedAsTest(r.path) || strings.Contains(r.path, "__tests__/") || strings.Contains(r.path, "test-d/") {
+		return false
+	}
+	return namedRunners.Match(content) || !slices.Contains(strings.Split(r.path, "/"), "test")
+}
+
+var supportNames = regexp.MustCompile(`(?i)(^|[/._-])(test(ing)?[._-]?(util|helper|setup|support)|setup[._-]?(tests|jest|vitest)|(jest|vitest)[._-]setup|test-d/)`)
+
+func isTestCode(name string) bool {
+	return suite.IsTestPath(name) || strings.Contains(name, "est") && supportNames.MatchString(name)
+}
+
+func holds(name string, content []byte) bool {
+	return isTestCode(name) && !strings.Contains(name, ".min.") || bytes.Contains(content, []byte("if ("+inSourceMarker+")"))
+}
+
+// resolve knows relative paths, and the usual aliases of the project's root.
+func resolve(from, module string) []string {
+	var stems []string
+	switch alias, rest, _ := strings.Cut(module, "/"); {
+	case alias == "." || alias == "..":
+		stems = []string{path.Join(path.Dir(from), module)}
+	case alias == "@" || alias == "~":
+		stems = []string{rest, "src/" + rest}
+	case strings.Contains(alias, "test"):
+		stems = []string{strings.TrimLeft(module, "@#~")}
+	}
+	var paths []string
+	for _, stem := range stems {
+		for _, file := range []string{stem, stem + "/index"} {
+			if !isTestCode(file+".js") || strings.HasPrefix(file, "../") {
+				continue
+			}
+			for _, extension := range extensions {
+				paths = append(paths, file+extension)
+			}
+		}
+	}
+	return paths
+}
+
+var setupFiles = []string{"jest.setup.js", "jest.setup.ts", "vitest.setup.js", "vitest.setup.ts", "src/setupTests.js", "src/setupTests.ts"}
+
+func ambient(_, name string) []string {
+	if name != "" {
+		return nil
+	}
+	return setupFiles
+}

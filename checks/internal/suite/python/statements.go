@@ -1,0 +1,200 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+func (r *reader) statementRules() lower.Rules {
+	return lower.Rules{
+		"import_statement":                    lower.Own(r.importModules),
+		"import_from_statement":               lower.Own(r.importNames),
+		"expression_statement":                lower.Own(r.expressionStatement),
+		"assignment":                          lower.Own(r.assignment),
+		"augmented_assignment":                lower.Assign("left", "right"),
+		"assert_statement":                    lower.Own(func(n *lower.Node) *tree.Node { return tree.Assert(truthOf(r.At(n, "0"))) }),
+		"raise_statement":                     lower.Own(r.raise),
+		"delete_statement":                    lower.Own(r.remove),
+		"global_statement nonlocal_statement": lower.Own(r.outerNames),
+		"if_statement":                        lower.Own(r.branch),
+		"for_statement while_statement":       lower.Own(r.loop),
+		"try_statement":                       lower.Own(r.try),
+		"with_statement":                      lower.Own(r.with),
+		"match_statement":                     lower.Own(r.cases),
+		"function_definition class_definition decorated_definition": lower.Own(r.definition),
+	}
+}
+
+// truthOf reads what is asserted. A generator is true whatever it would yield.
+func truthOf(condition *tree.Node) *tree.Node {
+	if condition.Is(tree.KindOp) && condition.Text == "mapped" && condition.Kid(0).Text != "filtered" {
+		return tree.Not(tree.Op("empty", condition))
+	}
+	if isCallOf(condition, "bool") {
+		return condition.Kid(1)
+	}
+	return condition
+}
+
+func (r *reader) expressionStatement(n *lower.Node) *tree.Node {
+	expression := n.Kid(0)
+	if expression.Is("string") {
+		return nil
+	}
+	if len(n.Kids()) > 1 {
+		return tree.List(r.List(n.Kids())...)
+	}
+	lowered := r.Lower(expression)
+	if callee := strings.TrimPrefix(expression.Get("function").Text(), "self."); expression.Is("call") && r.coroutines[callee] {
+		return tree.Inert("is not awaited", lowered)
+	}
+	return lowered
+}
+
+func (r *reader) assignment(n *lower.Node) *tree.Node {
+	left, right := n.Get("left"), n.Get("right")
+	if right == nil {
+		return nil
+	}
+	if r.scope.function == nil {
+		if collection := r.collectionSetting(left, right); collection != nil {
+			return collection.At(n.Span)
+		}
+	}
+	value := r.Lower(right)
+	if right.Is("assignment") {
+		value = tree.Block(value, r.At(right, "left"))
+	}
+	if left.Is("identifier") {
+		if same := r.dotted(right); isLibraryName(same) {
+			r.aliases[left.Text()] = same
+		} else if r.scope.function == nil {
+			delete(r.aliases, left.Text())
+		}
+	}
+	isStub := nameStub(value, lastPart(left.Text()))
+	target := r.Lower(left)
+	switch {
+	case r.scope.class != nil && left.Is("identifier"):
+		return lower.Several(tree.Bind(target, value), tree.Bind(tree.Own(left.Text()), target))
+	case isStub && target.Is(tree.KindMember):
+		return lower.Several(tree.Mock(nil, tree.String(target.Text)).At(n.Span), tree.Assign(target, value).At(n.Span))
+	}
+	return r.assign(target, value)
+}
+
+func isLibraryName(dotted string) bool {
+	top, _, _ := strings.Cut(dotted, ".")
+	return top == "pytest" || top == "unittest" || top == "mock" || top == "contextlib" || top == "self" && assertions[lastPart(dotted)] != ""
+}
+
+func (r *reader) raise(n *lower.Node) *tree.Node {
+	thrown := n.Kid(0)
+	class := thrown
+	if thrown.Is("call") {
+		class = thrown.Kid(0)
+	}
+	if name := r.dotted(class); lastPart(name) == "SkipTest" || name == "pytest.skip.Exception" {
+		return tree.Skip()
+	}
+	return tree.Throw(r.Lower(thrown))
+}
+
+func (r *reader) remove(n *lower.Node) *tree.Node {
+	if name := n.Kid(0).Text(); r.scope.function == nil && isTestName(name) {
+		return neverRuns(name, n)
+	}
+	return tree.Call(tree.Name("del"), r.At(n, "0"))
+}
+
+func (r *reader) outerNames(n *lower.Node) *tree.Node {
+	for _, name := range n.Kids() {
+		r.scope.outer = append(r.scope.outer, name.Text())
+	}
+	return nil
+}
+
+func (r *reader) branch(n *lower.Node) *tree.Node {
+	first := tree.If(r.At(n, "condition"), r.At(n, "consequence"), nil)
+	last := first
+	for _, clause := range n.All("alternative") {
+		if clause.Is("else_clause") {
+			last.Kids[2] = r.Lower(clause)
+			break
+		}
+		last.Kids[2] = tree.If(r.At(clause, "condition"), r.At(clause, "consequence"), nil).At(clause.Span)
+		last = last.Kids[2]
+	}
+	return first
+}
+
+func (r *reader) loop(n *lower.Node) *tree.Node {
+	var loop *tree.Node
+	if n.Is("while_statement") {
+		loop = tree.Loop(r.At(n, "condition"), r.At(n, "body"))
+	} else {
+		loop = tree.Each(r.At(n, "left"), r.At(n, "right"), r.At(n, "body"))
+	}
+	if otherwise := n.Get("alternative"); otherwise != nil {
+		return lower.Several(loop.At(n.Span), tree.If(tree.Op("exhausted", loop.Kid(1)), r.Lower(otherwise), nil).At(otherwise.Span))
+	}
+	return loop
+}
+
+func (r *reader) cases(n *lower.Node) *tree.Node {
+	var chain *tree.Node
+	subject := r.At(n, "subject")
+	for _, clause := range slices.Backward(n.Get("body").Kids()) {
+		condition := tree.Op("fits", subject, tree.String(clause.Get("case_pattern").Text()))
+		if clause.Get("case_pattern").Text() == "_" {
+			condition = tree.Bool(true)
+		}
+		chain = tree.If(condition, r.At(clause, "consequence"), chain).At(clause.Span)
+	}
+	return chain
+}
+
+func (r *reader) try(n *lower.Node) *tree.Node {
+	body := tree.Block(r.Under(n, "body")...)
+	var catches []*tree.Node
+	for _, clause := range n.All("except_clause", "except_group_clause") {
+		catches = append(catches, r.catch(clause))
+	}
+	otherwise := r.At(n, "else_clause")
+	if only := otherwise.Kid(0); only.Is(tree.KindFail) || only.Is(tree.KindThrow) || only.Is(tree.KindAssert) && only.Kid(0).Is(tree.KindBool) {
+		body.Kids, otherwise = append(body.Kids, only), nil
+	}
+	attempt := tree.Try(body, r.At(n, "finally_clause/block"), catches...).At(n.Span)
+	if otherwise == nil {
+		return attempt
+	}
+	if !slices.ContainsFunc(catches, func(catch *tree.Node) bool { return catch.Kid(1).Kid(0).Is(tree.KindFail) }) {
+		otherwise = tree.If(tree.Op("completed"), otherwise, nil).At(otherwise.Span)
+	}
+	return lower.Several(attempt, otherwise)
+}
+
+func (r *reader) catch(clause *lower.Node) *tree.Node {
+	class, name := clause.Kid(0), ""
+	if class.Is("as_pattern") {
+		class, name = class.Kid(0), class.Kid(1).Text()
+	}
+	var classes []*tree.Node
+	if class.Is("tuple") {
+		classes = r.List(class.Kids())
+	} else if !class.Is("block") {
+		classes = []*tree.Node{r.Lower(class)}
+	}
+	return tree.Catch(name, classes, r.Under(clause, "block")...).At(clause.Span)
+}
+
+func holdsKind(body []*tree.Node, kinds ...tree.Kind) (found bool) {
+	tree.Block(body...).Walk(func(part *tree.Node) bool {
+		found = found || slices.Contains(kinds, part.Kind)
+		return !found && part.Kind != tree.KindFunc
+	})
+	return found
+}
