@@ -33,12 +33,17 @@ func (r *run) newAgent(role, given, standing string) agent.Agent {
 
 // critique comes before the change's code runs, which could tamper with the critic.
 func (r *run) critique(ctx context.Context) gate.Result {
+	if r.Loop.Critique != nil {
+		return *r.Loop.Critique
+	}
+	bar := r.bar
+	bar.Claims = bar.Claims || r.Loop.PursuesGoal
 	judge := r.newAgent("critic", r.Agents.Critic, r.bar.Settings.Agents.Critic)
 	if judge.Command != "" {
 		r.announce("Asking the critic")
 	}
 	return critic.Check(ctx, critic.Input{
-		Change: r.Change, Contract: r.bar, Critic: judge, OutDir: r.OutDir,
+		Change: r.Change, Contract: bar, Critic: judge, OutDir: r.OutDir,
 		BuilderModel: cmp.Or(r.Agents.BuilderModel, r.bar.Settings.Agents.BuilderModel),
 	})
 }

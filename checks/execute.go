@@ -44,7 +44,7 @@ func (r *run) runWithApp(ctx context.Context) {
 
 	r.announce("Running the contract's commands")
 	r.record(ctx, proof.Run(ctx, proof.Input{
-		Dir: r.workDir, OutDir: r.OutDir, Revision: r.revision(), Settings: r.bar.Settings, Blocks: r.blocks(),
+		Dir: r.workDir, OutDir: r.OutDir, Revision: r.revision(), Settings: r.Loop.withoutInstalled(r.bar.Settings), Blocks: r.blocks(),
 		Runner: r.Runner, Change: r.Change, MissingHint: r.MissingHint,
 		BeforeCommand: func(command string) error { return app.startFor(ctx, command) },
 		Cleanup:       func(stop func()) { stopBackground = stop },
@@ -63,8 +63,8 @@ func (r *run) runWithApp(ctx context.Context) {
 }
 
 func (r *run) checkOut(ctx context.Context) (remove func(), err error) {
-	if r.InPlace || r.Change.WorkingTree {
-		r.workDir = filepath.Join(r.Change.Repo.Root(), r.Dir)
+	if r.InPlace || r.Change.WorkingTree || r.Loop.Checkout != "" {
+		r.workDir = filepath.Join(cmp.Or(r.Loop.Checkout, r.Change.Repo.Root()), r.Dir)
 		return func() {}, nil
 	}
 	scratch, err := r.Change.Checkout(ctx, r.Change.Head, r.Change.After)

@@ -42,6 +42,7 @@ type Input struct {
 	// Agents holds the caller's choices, which come before the contract's.
 	Agents contract.Agents
 	Trials trials.Options
+	Loop   Loop
 }
 
 // Outcome is what a round's checks saw.

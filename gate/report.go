@@ -23,6 +23,8 @@ type Report struct {
 	RunState RunState `json:"run_state"`
 	// Stop is the stop condition that set the run state, if one holds.
 	Stop *Stop `json:"stop,omitempty"`
+	// Rejected says why the loop did not keep this round's candidate.
+	Rejected string `json:"rejected,omitempty"`
 	// Partial marks a run of only some checks. It records no round.
 	Partial   bool `json:"partial"`
 	Round     int  `json:"round"`

@@ -16,6 +16,8 @@ import (
 // of the gate's own.
 type Export struct {
 	*git.TempDir
+	tree string
+	hide func(name string) bool
 }
 
 // Withheld reports a path that no agent may see: trials and the gate's results.
@@ -34,11 +36,11 @@ func NewExport(ctx context.Context, change *git.Change, tree *git.Tree, hide fun
 	if err != nil {
 		return nil, err
 	}
-	export := &Export{dir}
+	export := &Export{dir, tree.ID(), hide}
 	err = export.edit(func(root *os.Root) error {
 		errs := []error{root.RemoveAll(".git")}
 		for _, name := range paths {
-			if Withheld(name) || (hide != nil && hide(name)) {
+			if export.hides(name) {
 				errs = append(errs, removeWithEmptyParents(root, name))
 			}
 		}
@@ -49,6 +51,10 @@ func NewExport(ctx context.Context, change *git.Change, tree *git.Tree, hide fun
 		return nil, err
 	}
 	return export, nil
+}
+
+func (e *Export) hides(name string) bool {
+	return Withheld(name) || (e.hide != nil && e.hide(name))
 }
 
 // Restore puts back the named files as they are in another tree, and deletes

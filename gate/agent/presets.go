@@ -1,10 +1,11 @@
 package agent
 
 // presets give each program's way to read a prompt from standard input and
-// print only its last message, with and without leave to edit files.
+// print only its last message, with and without leave to edit files. An export
+// is a new folder, which Gemini CLI must be told to trust.
 var presets = map[string]struct{ reads, edits string }{
 	"claude": {
-		reads: "claude --print --no-session-persistence --tools Read,Glob,Grep",
+		reads: "claude --print --no-session-persistence --strict-mcp-config --tools Read,Glob,Grep",
 		edits: "claude --print --no-session-persistence --permission-mode acceptEdits",
 	},
 	"codex": {
@@ -12,8 +13,8 @@ var presets = map[string]struct{ reads, edits string }{
 		edits: "codex exec --skip-git-repo-check --ephemeral --color never --sandbox workspace-write -",
 	},
 	"gemini": {
-		reads: "gemini --approval-mode plan --prompt 'Follow the instructions above.'",
-		edits: "gemini --approval-mode auto_edit --prompt 'Follow the instructions above.'",
+		reads: "gemini --skip-trust --approval-mode plan --prompt 'Follow the instructions above.'",
+		edits: "gemini --skip-trust --approval-mode auto_edit --prompt 'Follow the instructions above.'",
 	},
 }
 

@@ -23,15 +23,15 @@ func (c *Change) Checkout(ctx context.Context, commit string, tree *Tree) (*Temp
 	if err != nil {
 		return nil, err
 	}
-	if err := c.populate(ctx, dir.Path, commit, tree); err != nil {
+	if err := c.populate(ctx, dir, commit, tree); err != nil {
 		dir.Remove()
 		return nil, fmt.Errorf("cannot check out %.12s in a scratch tree: %w", tree.id, err)
 	}
 	return dir, nil
 }
 
-func (c *Change) populate(ctx context.Context, dir, commit string, tree *Tree) error {
-	scratch := &Repo{dir: dir, root: dir, unset: locationVariables}
+func (c *Change) populate(ctx context.Context, dir *TempDir, commit string, tree *Tree) error {
+	scratch := InScratch(dir)
 	format := "sha1"
 	if len(tree.id) == 64 {
 		format = "sha256"
@@ -39,7 +39,7 @@ func (c *Change) populate(ctx context.Context, dir, commit string, tree *Tree) e
 	if _, err := scratch.Run(ctx, "init", "--quiet", "--template=", "--object-format="+format); err != nil {
 		return err
 	}
-	if err := c.lendObjects(filepath.Join(dir, ".git")); err != nil {
+	if err := c.lendObjects(filepath.Join(dir.Path, ".git")); err != nil {
 		return err
 	}
 	if commit != "" {

@@ -18,6 +18,17 @@ type Ledger struct {
 	// Frozen is what each job contract promised in its first round.
 	Frozen []contract.Frozen `json:"frozen,omitempty"`
 	Rounds []Round           `json:"rounds"`
+	// Baseline is what a loop started from. It is no round, and costs no budget.
+	Baseline *Round `json:"baseline,omitempty"`
+	// Auto says that a high-risk failure does not stop the rounds. It is not stored.
+	Auto bool `json:"-"`
+}
+
+// From starts a ledger whose first round is compared with a baseline.
+func From(baseline gate.Report) Ledger {
+	round := newRound(baseline, 0)
+	round.tally(baseline, Round{})
+	return Ledger{Baseline: &round}
 }
 
 // Record returns the ledger with the report's round in it, and the report with
@@ -29,8 +40,13 @@ func (l Ledger) Record(report gate.Report) (Ledger, gate.Report) {
 	earlier := l.Rounds[:at]
 
 	round := newRound(report, at+1)
-	round.tally(report, last(earlier))
-	round.RunState, round.Stop = stopFor(report, round, earlier)
+	before := earlier
+	if l.Baseline != nil {
+		before = slices.Concat([]Round{*l.Baseline}, earlier)
+	}
+	round.tally(report, last(before))
+	kept := slices.DeleteFunc(slices.Clone(before), func(r Round) bool { return r.Rejected != "" })
+	round.RunState, round.Stop = situation{report, round, earlier, kept, l.Auto}.stop()
 
 	l.Rounds = slices.Concat(earlier, []Round{round}, l.Rounds[min(at+1, len(l.Rounds)):])
 	report.Round, report.RunState, report.Stop = round.Number, round.RunState, round.Stop

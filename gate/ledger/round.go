@@ -1,6 +1,10 @@
 package ledger
 
-import "github.com/gauntlet-gate/gauntlet/gate"
+import (
+	"strconv"
+
+	"github.com/gauntlet-gate/gauntlet/gate"
+)
 
 // Round is what the ledger keeps of one judgement.
 type Round struct {
@@ -12,6 +16,8 @@ type Round struct {
 	Verdict     gate.Verdict  `json:"verdict"`
 	RunState    gate.RunState `json:"run_state"`
 	Stop        *gate.Stop    `json:"stop,omitempty"`
+	// Rejected says why the loop did not keep this round's candidate.
+	Rejected string `json:"rejected,omitempty"`
 
 	// Score is nil when it was not measured.
 	Score *float64 `json:"score,omitempty"`
@@ -47,7 +53,7 @@ type Proof struct {
 func newRound(report gate.Report, number int) Round {
 	round := Round{
 		Number: number, Head: report.Head, Merge: report.Merge, Tree: report.Tree,
-		Uncommitted: report.Uncommitted, Verdict: report.Verdict, Score: report.Score,
+		Uncommitted: report.Uncommitted, Verdict: report.Verdict, Score: report.Score, Rejected: report.Rejected,
 	}
 	gatesPassed := true
 	for _, result := range report.Checks {
@@ -68,6 +74,13 @@ func newCheck(result gate.Result) Check {
 		}
 	}
 	return check
+}
+
+func (r Round) name() string {
+	if r.Number == 0 {
+		return "the baseline"
+	}
+	return "round " + strconv.Itoa(r.Number)
 }
 
 func (r Round) proofs() []Proof {

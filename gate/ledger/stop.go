@@ -30,6 +30,9 @@ type situation struct {
 	report  gate.Report
 	round   Round
 	earlier []Round
+	// kept is the baseline and the earlier rounds that were not rejected.
+	kept []Round
+	auto bool
 }
 
 // conditions are in order of precedence. Each gives its reason when it holds.
@@ -48,9 +51,9 @@ var conditions = []struct {
 	{StopBudget, gate.StateBudgetExhausted, situation.overBudget},
 }
 
-func stopFor(report gate.Report, round Round, earlier []Round) (gate.RunState, *gate.Stop) {
+func (s situation) stop() (gate.RunState, *gate.Stop) {
 	for _, condition := range conditions {
-		reason := condition.reason(situation{report, round, earlier})
+		reason := condition.reason(s)
 		if reason == "" {
 			continue
 		}
@@ -71,7 +74,7 @@ func (s situation) halted() string {
 
 func (s situation) succeeded() string {
 	switch critique := s.report.Critique(); {
-	case !s.round.Verdict.Passes():
+	case !s.round.Verdict.Passes() || s.round.Rejected != "":
 		return ""
 	case critique == nil:
 		return "the change passes every check"
@@ -90,7 +93,7 @@ func (s situation) unjudged() string {
 }
 
 func (s situation) highRisk() string {
-	if !slices.ContainsFunc(s.report.Findings(), func(f gate.Finding) bool { return f.Rule == highRiskRule }) {
+	if s.auto || !slices.ContainsFunc(s.report.Findings(), func(f gate.Finding) bool { return f.Rule == highRiskRule }) {
 		return ""
 	}
 	return "a trial confirmed a high-risk failure"
@@ -100,12 +103,12 @@ func (s situation) regressed() string {
 	if before, ok := s.scoredBefore(); ok && *before.Score-*s.round.Score > toleratedFall {
 		return fmt.Sprintf("the score fell from %.1f to %.1f", *before.Score, *s.round.Score)
 	}
-	previous := last(s.earlier)
+	previous := last(s.kept)
 	before := previous.proofs()
 	for _, proof := range s.round.proofs() {
 		failedBefore := slices.Contains(before, proof) // A command can be pinned twice, in two folders.
 		if proof.Status == gate.StatusFail && !failedBefore && slices.Contains(before, Proof{proof.Command, gate.StatusPass}) {
-			return fmt.Sprintf("`%s` passed in round %d and fails now", proof.Command, previous.Number)
+			return fmt.Sprintf("`%s` passed in %s and fails now", proof.Command, previous.name())
 		}
 	}
 	return ""
@@ -124,7 +127,7 @@ func (s situation) plateaued() string {
 	if !ok || *s.round.Score > *before.Score {
 		return ""
 	}
-	return fmt.Sprintf("the score of %.1f is no better than round %d's %.1f", *s.round.Score, before.Number, *before.Score)
+	return fmt.Sprintf("the score of %.1f is no better than %s's %.1f", *s.round.Score, before.name(), *before.Score)
 }
 
 func (s situation) overBudget() string {
@@ -137,7 +140,7 @@ func (s situation) overBudget() string {
 
 // scoredBefore is the scored round to compare with, if this one is scored too.
 func (s situation) scoredBefore() (Round, bool) {
-	for _, round := range slices.Backward(s.earlier) {
+	for _, round := range slices.Backward(s.kept) {
 		if round.Scored {
 			return round, s.round.Scored
 		}

@@ -57,6 +57,9 @@ func roundText(round ledger.Round) string {
 		}
 		lines = append(lines, "Critic: "+sentence(strings.Join(scores, ", ")))
 	}
+	if round.Rejected != "" {
+		lines = append(lines, "Not integrated: "+sentence(round.Rejected))
+	}
 	if round.Stop != nil {
 		lines = append(lines, sentence(fmt.Sprintf("Stop (%s): %s", round.Stop.Condition, round.Stop.Reason)))
 	}

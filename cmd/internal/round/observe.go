@@ -49,6 +49,7 @@ type Request struct {
 	// SigningKey signs the packet of a local round.
 	SigningKey packet.Key
 	Trials     trials.Options
+	Loop       checks.Loop
 }
 
 // Observation is what the checks saw, with secrets masked. It can be stored as
@@ -83,7 +84,7 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 		OutDir: request.OutDir, Only: request.Only, Title: request.Title, Waivers: request.Waivers,
 		Frozen: request.Ledger.Frozen, Runner: runner, Progress: request.Progress, MissingHint: request.MissingHint,
 		Agents: request.Agents,
-		Trials: request.Trials,
+		Trials: request.Trials, Loop: request.Loop,
 	})
 	if err != nil {
 		return Observation{}, err
