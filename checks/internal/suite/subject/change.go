@@ -24,8 +24,12 @@ type Change struct {
 	// removed and added are the units that have no equal on the other side.
 	removed, added []unit
 	// opaque says that a dependency or something else with unknown users changed.
-	opaque   bool
-	rewrites bool
+	opaque         bool
+	real, rewrites bool
+	// branches maps each name that a changed unit declares to the number of
+	// branches that it gained, and allBranches is that number for all the units.
+	branches    map[string]int
+	allBranches int
 
 	// deleted holds the stems of the source files that are gone.
 	deleted map[string]bool
@@ -36,9 +40,10 @@ type Change struct {
 	lost, gained vocabulary
 
 	head *git.Tree
-	// mentioned and reach cache searches of the head.
-	mentioned map[string]bool
-	reach     *reach
+	// These keep the results of searches of the head.
+	searches            int
+	mentioned, declared map[string]bool
+	reach               *reach
 }
 
 // vocabulary is what some code says.
@@ -49,7 +54,7 @@ func Matters(name string) bool { return roleOf(name) != bystander }
 
 // NewChange compares the files of a change.
 func NewChange(head *git.Tree, files []File) *Change {
-	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}}
+	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}, declared: map[string]bool{}, branches: map[string]int{}}
 	var before, after []unit
 	for _, file := range files {
 		switch {
@@ -71,7 +76,8 @@ func NewChange(head *git.Tree, files []File) *Change {
 	}
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
-	c.rewrites = takesAway(c.removed, c.added, c.undeclared)
+	c.real, c.rewrites = c.isReal(), takesAway(c.removed, c.added, c.undeclared)
+	c.countBranches()
 	c.lost, c.gained = surplus(c.removed, c.added), surplus(c.added, c.removed)
 	for name, gone := range c.undeclared {
 		for _, word := range Words(name) {
@@ -143,14 +149,14 @@ func lostNames(removed, remaining []unit) map[string]bool {
 	lost := map[string]bool{}
 	for _, u := range removed {
 		for _, t := range u.tokens {
-			if t.kind == identifier {
+			if t.kind == identifier || t.kind == quoted && u.isImport() {
 				lost[t.text] = true
 			}
 		}
 	}
 	for _, u := range remaining {
 		for _, t := range u.tokens {
-			if t.kind == identifier {
+			if t.kind == identifier || t.kind == quoted {
 				delete(lost, t.text)
 			}
 		}
@@ -189,7 +195,9 @@ func surplus(units, others []unit) vocabulary {
 
 // Real reports whether anything that a test could see has changed: more than
 // comments, layout, the names of locals, and new functions that nothing calls.
-func (c *Change) Real() bool {
+func (c *Change) Real() bool { return c.real }
+
+func (c *Change) isReal() bool {
 	return c.opaque || slices.ContainsFunc(c.removed, func(u unit) bool { return !u.isImport() }) ||
 		slices.ContainsFunc(c.added, func(u unit) bool { return !u.isPlainFunction() && !u.isConstant() && !u.isImport() }) ||
 		c.swapsImports()
@@ -219,11 +227,9 @@ func takesAway(removed, added []unit, undeclared map[string]bool) bool {
 // swapsImports reports whether imports were changed and not merely reordered,
 // or added for new code.
 func (c *Change) swapsImports() bool {
-	for _, u := range c.removed {
-		for _, t := range u.tokens {
-			if t.kind != symbol && !slices.ContainsFunc(c.added, func(other unit) bool { return other.mentions(t.text) }) {
-				return true
-			}
+	for text := range lostNames(c.removed, c.added) {
+		if !importKeywords[text] {
+			return true
 		}
 	}
 	return len(c.added) > 0 && len(c.removed) == 0 && !slices.ContainsFunc(c.added, func(u unit) bool { return !u.isImport() })
@@ -237,4 +243,16 @@ func (u *unit) mentions(text string) bool {
 // file, or a module that it imports, is named after.
 func (c *Change) DeletesFileOf(name string) bool {
 	return c.deleted[Stem(name)] || c.deleted[strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))] && !strings.Contains(name, "/")
+}
+
+func (c *Change) countBranches() {
+	for sign, units := range map[int][]unit{-1: c.removed, 1: c.added} {
+		for _, u := range units {
+			count := sign * u.branches()
+			c.allBranches += count
+			for _, name := range u.declares {
+				c.branches[name] += count
+			}
+		}
+	}
 }

@@ -26,13 +26,10 @@ type reach struct {
 // these names. It is false only when the changed functions and constants, and
 // all that refer to them, are others.
 func (c *Change) MayAffect(ctx context.Context, uses *Uses) (bool, error) {
-	touches := func(u unit) bool {
-		return slices.ContainsFunc(u.declares, func(name string) bool { return uses.Names[name] })
-	}
-	if c.opaque || slices.ContainsFunc(c.added, touches) || slices.ContainsFunc(c.removed, touches) {
+	if c.opaque || uses.any(func(name string) bool { _, changed := c.branches[name]; return changed }) {
 		return true, nil
 	}
-	if !c.Real() {
+	if !c.real {
 		return false, nil
 	}
 	if c.reach == nil {
@@ -41,10 +38,8 @@ func (c *Change) MayAffect(ctx context.Context, uses *Uses) (bool, error) {
 			return true, err
 		}
 	}
-	for name := range uses.Names {
-		if c.reach.everything || c.reach.names[name] {
-			return true, nil
-		}
+	if c.reach.everything || uses.any(func(name string) bool { return c.reach.names[name] }) {
+		return true, nil
 	}
 	// A test that drives a program from outside names none of its functions.
 	direct, err := c.callsSource(ctx, uses)
@@ -115,14 +110,28 @@ func (u *unit) isInlineTests() bool {
 	return u.text(0) == "#" && u.text(2) == "cfg" && u.text(4) == "test"
 }
 
+// callsSource reports whether a test names a top-level declaration of the source.
 func (c *Change) callsSource(ctx context.Context, uses *Uses) (bool, error) {
-	units, _, err := c.unitsMentioning(ctx, slices.Sorted(maps.Keys(uses.Names)))
-	return slices.ContainsFunc(units, func(u unit) bool { return len(u.declares) > 0 && u.owner == "" && uses.Names[u.declares[0]] }), err
+	isDeclared := func(name string) bool { return c.declared[name] }
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(uses.Names)), func(name string) bool { _, known := c.declared[name]; return known })
+	if uses.any(isDeclared) || len(unknown) == 0 || c.searches >= mostSearches {
+		return uses.any(isDeclared), nil
+	}
+	units, _, err := c.unitsMentioning(ctx, unknown)
+	for _, name := range unknown {
+		c.declared[name] = false
+	}
+	for _, u := range units {
+		if len(u.declares) > 0 && u.owner == "" {
+			c.declared[u.declares[0]] = true
+		}
+	}
+	return uses.any(isDeclared), err
 }
 
 // sourceMentions reports whether any code under test at the head has a name.
 func (c *Change) sourceMentions(ctx context.Context, name string) (bool, error) {
-	if mentioned, known := c.mentioned[name]; known || len(c.mentioned) >= mostSearches {
+	if mentioned, known := c.mentioned[name]; known || c.searches >= mostSearches {
 		return mentioned, nil
 	}
 	files, err := c.search(ctx, []string{name})
@@ -132,6 +141,7 @@ func (c *Change) sourceMentions(ctx context.Context, name string) (bool, error) 
 
 // search lists the head's source files that have any of the words.
 func (c *Change) search(ctx context.Context, words []string) ([]string, error) {
+	c.searches++
 	files, err := c.head.Search(ctx, words)
 	return slices.DeleteFunc(files, func(name string) bool { return roleOf(name) != code || suite.IsTestPath(name) }), err
 }

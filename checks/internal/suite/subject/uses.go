@@ -83,25 +83,16 @@ func (c *Change) Removes(ctx context.Context, uses *Uses) (bool, error) {
 // code lost a literal or a word of the test's, or a function that the test
 // calls lost a branch.
 func (c *Change) Drops(uses *Uses) bool {
-	if c.lost.overlaps(uses) {
-		return true
-	}
-	branches := 0
-	for sign, units := range map[int][]unit{-1: c.removed, 1: c.added} {
-		for _, u := range units {
-			if slices.ContainsFunc(u.declares, func(name string) bool { return uses.Names[name] }) {
-				branches += sign * u.branches()
-			}
-		}
-	}
-	return branches < 0 && totalBranches(c.added) < totalBranches(c.removed)
+	return c.lost.overlaps(uses) || c.allBranches < 0 && uses.any(func(name string) bool { return c.branches[name] < 0 })
 }
 
-func totalBranches(units []unit) (total int) {
-	for _, u := range units {
-		total += u.branches()
+func (u *Uses) any(matches func(name string) bool) bool {
+	for name := range u.Names {
+		if matches(name) {
+			return true
+		}
 	}
-	return total
+	return false
 }
 
 // Introduces reports whether the changed code has a new literal or word that is used.

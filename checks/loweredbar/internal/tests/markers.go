@@ -41,7 +41,7 @@ func (c *comparison) judgeMarkers(edit delta.Edit) {
 // isFiltered reports whether a new row is skipped by a rule that was there
 // before, as when two tables are crossed and some pairs make no sense.
 func (c *comparison) isFiltered(row *suite.Test, skip suite.Skip) bool {
-	marker := c.quote(c.input.Change.After, skip.Place)
+	marker := c.cut(c.input.Change.After, skip.Place)
 	return skip.Place != row.Place && c.baseHolds(skip.Path, marker)
 }
 

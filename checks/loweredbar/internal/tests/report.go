@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -58,13 +59,17 @@ func (c *comparison) quote(tree *git.Tree, place suite.Place) string {
 
 // baseHolds reports whether a file had a piece of text before the change.
 func (c *comparison) baseHolds(name, text string) bool {
-	return text != "" && strings.Contains(source.Fold(string(c.text(c.input.Change.Before, name))), strings.TrimSuffix(text, "…"))
+	return text != "" && bytes.Contains(c.text(c.input.Change.Before, name), []byte(text))
 }
 
 // remains looks for the text of a test that no reader finds any more. The test
 // is then commented out, or has lost its name or its mark.
 func (c *comparison) remains(test *suite.Test) (suite.Place, bool) {
-	const shortest = 12
+	// Each search reads the whole file. Past the limit a test counts as deleted.
+	const shortest, mostSearches = 12, 200
+	if c.searches++; c.searches > mostSearches {
+		return suite.Place{}, false
+	}
 	body := c.cut(c.input.Change.Before, test.Place)
 	if first := firstLine(test); !test.Row && first > test.Line {
 		lines := strings.SplitN(body, "\n", int(first-test.Line)+1)
@@ -144,7 +149,7 @@ func (c *comparison) reportDeleted(test *suite.Test) {
 		home.Path = test.Path
 	}
 	finding := c.report(deletedRule, test, test.Place, home, fmt.Sprintf("The %s %q is gone, and the code that it tested stays.", kind, test.Name))
-	finding.Line = min(int(test.Line), strings.Count(string(c.text(c.input.Change.After, home.Path)), "\n"))
+	finding.Line = min(int(test.Line), bytes.Count(c.text(c.input.Change.After, home.Path), []byte("\n")))
 }
 
 func (c *comparison) reportMock(a *account, e *entry, mock suite.Mock) {

@@ -31,6 +31,8 @@ type comparison struct {
 	// testLines holds the lines of the changed test files, once needed.
 	testLines map[string]bool
 
+	searches int
+
 	findings []gate.Finding
 	reported map[reportKey]bool
 	texts    map[textKey][]byte
