@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -97,11 +98,18 @@ func TestResetRunsBeforeEachRunAndTreesAreRemoved(t *testing.T) {
 	tr.expect(t, []string{"!scratch-broken"})
 }
 
-func TestOnlyTheEditedGoTestsRun(t *testing.T) {
-	t.Parallel()
-	tr := newTrial(t, golang, golang.Files("n + 9", one), golang.Files("n * 10", one, two))
-	if result := tr.expect(t, nil, redToGreen); result.Summary != "1 test crossed, 1 from red to green" {
-		t.Error(result.Summary)
+func TestOnlyAffectedTestsRun(t *testing.T) {
+	other := []string{"tests/test_other.py", "def test_other(): pass\n"}
+	for name, tr := range map[string]*trial{
+		"go":     newTrial(t, golang, golang.Files("n + 9", one), golang.Files("n * 10", one, two)),
+		"pytest": newTrial(t, py, with(py.Files("n + 9"), other...), with(py.Files("n * 10", two), other...)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if result := tr.expect(t, nil, redToGreen); result.Summary != "1 test crossed, 1 from red to green" {
+				t.Error(result.Summary)
+			}
+		})
 	}
 }
 
@@ -143,24 +151,40 @@ func BenchmarkOneOf200Files(b *testing.B) {
 			}
 			tr := newTrial(b, p, base, head)
 			tr.Goal = fix
-			runFile := func() time.Duration {
-				outcome, err := tr.Runner.Run(b.Context(), shell.Command{Script: c.oneFile, Dir: tr.Checkout})
-				if err != nil || outcome.ExitCode != 0 {
+			runFile := func() {
+				if outcome, err := tr.Runner.Run(b.Context(), shell.Command{Script: c.oneFile, Dir: tr.Checkout}); err != nil || outcome.ExitCode != 0 {
 					b.Fatal(outcome.Tail, err)
 				}
-				return outcome.Duration
 			}
 			runFile()
-			var allowed, spent time.Duration
 			for b.Loop() {
-				allowed += 2*(runFile()+runFile()+runFile()) + 500*time.Millisecond
-				started := time.Now()
-				if result, _ := Run(b.Context(), tr.Input); !strings.HasSuffix(result.Summary, " crossed, 1 from red to green") {
-					b.Fatalf("%+v", result)
-				}
-				spent += time.Since(started)
+				fileWall, fileCPU := measure(b, func() { runFile(); runFile(); runFile() })
+				wall, cpu := measure(b, func() {
+					if result, _ := Run(b.Context(), tr.Input); !strings.HasSuffix(result.Summary, " crossed, 1 from red to green") {
+						b.Fatalf("%+v", result)
+					}
+				})
+				b.ReportMetric(wall/(2*fileWall+0.5), "wall/allowance")
+				b.ReportMetric(cpu/(2*fileCPU+0.5), "cpu/allowance")
 			}
-			b.ReportMetric(float64(spent)/float64(allowed), "x-allowance")
 		})
 	}
+}
+
+// measure gives seconds of wall time, and of processor time with children's,
+// which a busy machine distorts far less.
+func measure(b *testing.B, work func()) (wall, cpu float64) {
+	used := func() (total time.Duration) {
+		for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+			var usage syscall.Rusage
+			if err := syscall.Getrusage(who, &usage); err != nil {
+				b.Fatal(err)
+			}
+			total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		}
+		return total
+	}
+	started, before := time.Now(), used()
+	work()
+	return time.Since(started).Seconds(), (used() - before).Seconds()
 }

@@ -28,7 +28,11 @@ func (c *changes) affected(ctx context.Context, invocation testrun.Invocation) (
 		selection.GoTests, narrow = append(selection.GoTests, tests...), narrow && ownOnly
 	}
 	selection.Files = slices.Compact(slices.Sorted(slices.Values(selection.Files)))
-	const mostNames = 1000
+	// A command line has room for only so many names.
+	const mostNames = 500
+	if len(selection.Files) > mostNames {
+		return testrun.Selection{}, true
+	}
 	if selection.GoTests = slices.Compact(slices.Sorted(slices.Values(selection.GoTests))); !narrow || len(selection.GoTests) > mostNames {
 		selection.GoTests = nil
 	}

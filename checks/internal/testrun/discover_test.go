@@ -29,8 +29,6 @@ var project = files{fstest.MapFS{
 	"api/go.mod":         {},
 	"api/a/a_test.go":    {},
 	"tests/test_a.py":    {},
-	"tests/test_b.py":    {},
-	"tests/conftest.py":  {},
 	"shop/cart_test.go":  {},
 	"other/cart_test.go": {},
 }}
@@ -73,7 +71,7 @@ func TestOnlyFilesThatTheCommandCoversAreRun(t *testing.T) {
 		{"go test ./...", "api/a/a_test.go", ""},
 		{"cd web && npx jest --config src src", "web/src/a.test.js", `npx jest '/src/a\.test\.js$' --config src --coverage`},
 		{"cd web && npx vitest run src", "web/e2e/b.test.js", ""},
-		{"pytest -x tests", "tests/test_a.py", "--ignore=shop --ignore=tests/test_b.py --ignore=web --maxfail"},
+		{"pytest -x tests", "tests/test_a.py", "=tests/test_a.py\npytest tests -p gauntlet_select --maxfail"},
 	} {
 		found, _ := Discover(c.command, script.Scope{Dir: "."}, project)
 		got := found[0].runner.command(found[0], request{Selection: Selection{Files: []string{c.file}}, place: Place{Files: project, Dir: found[0].Dir()}})

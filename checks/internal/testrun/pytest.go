@@ -1,9 +1,6 @@
 package testrun
 
 import (
-	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/script"
@@ -14,31 +11,16 @@ var pytest = runner{name: "pytest", matches: called("pytest", "py.test", "pytest
 // pytestFoundNone is the exit status of a run that collected no test.
 const pytestFoundNone = 5
 
-// maxIgnored keeps the command within what the system lets a script be.
-const maxIgnored = 96 << 10
-
-// pytestCommand leaves out the other tests instead of naming the chosen ones:
-// a named file would run even where the command or its settings exclude it.
+// pytestCommand has a plugin leave out the other tests, and does not name the
+// chosen ones: a named file would run even where the command or its settings
+// exclude it.
 func pytestCommand(i Invocation, r request) string {
 	args := without(i.args, []string{"-x", "--exitfirst"}, []string{"--junitxml", "--junit-xml", "--maxfail"})
-	if ignored := pytestIgnores(i.Dir(), i.Dir(), r); len(r.Files) > 0 && len(script.Join(ignored)) < maxIgnored {
-		args = append(args, ignored...)
+	// The command may have set a search path of its own.
+	prelude := `export PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}"` + r.support
+	if len(r.Files) > 0 {
+		prelude += " GAUNTLET_TEST_FILES=" + script.Quote(strings.Join(r.Files, "\n"))
+		args = append(args, script.Words("-p", "gauntlet_select")...)
 	}
-	return `export PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}"` + r.support + "\n" +
-		i.line(args, "--maxfail=0 --continue-on-collection-errors -o junit_family=xunit1 --junitxml="+r.report())
-}
-
-func pytestIgnores(top, dir string, r request) []script.Word {
-	var ignored []script.Word
-	entries, _ := fs.ReadDir(r.place.Files, dir)
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		switch {
-		case slices.ContainsFunc(r.Files, func(file string) bool { return within(file, name) }):
-			ignored = append(ignored, pytestIgnores(top, name, r)...)
-		case entry.IsDir() || (path.Ext(name) == ".py" && !strings.HasPrefix(entry.Name(), "__") && entry.Name() != "conftest.py"):
-			ignored = append(ignored, script.Words("--ignore="+relative(name, top))...)
-		}
-	}
-	return ignored
+	return prelude + "\n" + i.line(args, "--maxfail=0 --continue-on-collection-errors -o junit_family=xunit1 --junitxml="+r.report())
 }

@@ -32,6 +32,8 @@ var (
 	nodeReporter []byte
 	//go:embed sitecustomize.py
 	pythonRedirect []byte
+	//go:embed gauntlet_select.py
+	pytestPlugin []byte
 )
 
 // Workspace is a scratch tree in which tests run.
@@ -47,6 +49,7 @@ type Workspace struct {
 func Furnish(root *os.Root, checkout string, pythonProjects []string) ([]string, error) {
 	err := errors.Join(root.MkdirAll(SupportDir, 0o755),
 		root.WriteFile(path.Join(SupportDir, nodeReporterName), nodeReporter, 0o644),
+		root.WriteFile(path.Join(SupportDir, "gauntlet_select.py"), pytestPlugin, 0o644),
 		root.WriteFile(path.Join(SupportDir, "sitecustomize.py"), pythonRedirect, 0o644))
 	projects := make([]string, len(pythonProjects))
 	for i, project := range pythonProjects {
