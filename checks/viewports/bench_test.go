@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -48,10 +49,7 @@ func checkBenchSite(b *testing.B, app *site.Site, outDir string) {
 // BenchmarkAgainstPlaywright takes turns with the script that a user would
 // write instead. Both start their browser within the time.
 func BenchmarkAgainstPlaywright(b *testing.B) {
-	program := os.Getenv("CHROME_BIN")
-	if program == "" {
-		b.Fatal("set CHROME_BIN to the path of the Chromium that both sides are to use")
-	}
+	program := preparePlaywright(b)
 	for _, mode := range []string{"plain", "screenshots"} {
 		b.Run(mode, func(b *testing.B) {
 			app, outDir := benchSite(b, 1), ""
@@ -69,6 +67,28 @@ func BenchmarkAgainstPlaywright(b *testing.B) {
 			b.ReportMetric(median(ours)/median(theirs), "ratio")
 		})
 	}
+}
+
+// preparePlaywright gives both sides the same browser, and installs Playwright
+// unless NODE_PATH says where it is.
+func preparePlaywright(b *testing.B) (program string) {
+	for _, name := range []string{os.Getenv("CHROME_BIN"), "chromium", "google-chrome", "chromium-headless-shell"} {
+		if found, err := exec.LookPath(name); err == nil && program == "" {
+			program = found
+		}
+	}
+	if program == "" {
+		b.Fatal("set CHROME_BIN to the Chromium that both sides are to use")
+	}
+	b.Setenv("CHROME_BIN", program)
+	if os.Getenv("NODE_PATH") == "" {
+		dir := b.TempDir()
+		if output, err := exec.CommandContext(b.Context(), "npm", "install", "--prefix", dir, "playwright-core@1.66.1").CombinedOutput(); err != nil {
+			b.Fatalf("npm could not install playwright-core: %v\n%s", err, output)
+		}
+		b.Setenv("NODE_PATH", filepath.Join(dir, "node_modules"))
+	}
+	return program
 }
 
 func runPlaywright(b *testing.B, program string, pages []string) {
