@@ -39,6 +39,7 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or a bad contract, 3 not judged.`,
 	root.AddCommand(
 		c.runCommand(),
 		c.scanCommand(),
+		c.loopCommand(),
 		c.actionCommand(),
 		c.headersCommand(),
 		c.viewportsCommand(),
