@@ -23,6 +23,9 @@ type File struct {
 	helpers []string
 }
 
+// ChangesHelpers reports whether declarations that other files may use differ.
+func (f *File) ChangesHelpers() bool { return len(f.helpers) > 0 }
+
 // Content is what a reader made of one side of a file.
 type Content struct {
 	// Read says that it is test code that a reader understood, and Err why it is

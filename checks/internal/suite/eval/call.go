@@ -215,6 +215,9 @@ func (m *machine) blur(mark int) {
 // either is a value that began as old and may have become now. It keeps only the
 // first and the last, however many writes lie between.
 func either(old, now *value) *value {
+	if old == nilValue && now.IsOp("error") {
+		return now // That is nil too when nothing is thrown.
+	}
 	if old.IsOp("either") {
 		old = old.Args[0]
 	}

@@ -37,7 +37,17 @@ func (m *machine) claims(condition *value) []suite.Claim {
 		}
 		return []suite.Claim{m.normalize(condition), message}
 	}
-	return []suite.Claim{m.normalize(condition)}
+	claim := m.normalize(condition)
+	// Results gathered in a list are checked one by one.
+	if subject, expected := claim.Subject, claim.Expected; claim.Relation == suite.Equal && !claim.Negated && subject.Computed &&
+		subject.Kind == tree.KindList && isLiteral(subject) && expected.Kind == tree.KindList && len(subject.Args) == len(expected.Args) {
+		each := make([]suite.Claim, len(subject.Args))
+		for i := range each {
+			each[i] = m.equality(subject.Args[i], expected.Args[i], claim.Strictness)
+		}
+		return each
+	}
+	return []suite.Claim{claim}
 }
 
 func (m *machine) normalize(v *value) suite.Claim {

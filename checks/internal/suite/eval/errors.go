@@ -104,7 +104,7 @@ func (m *machine) catch(catch *node, thrower *value, failure *node, s *scope) {
 		}
 		return
 	}
-	if errorType != nilValue || passesOn(catch) {
+	if errorType != nilValue || passesOn(catch) || asserts(catch) {
 		m.claim(threw, s.place(failure), m.guards)
 	}
 	m.eval(catch.Kid(1), inner)
@@ -121,13 +121,15 @@ func (m *machine) swallows(catches []*node, s *scope) bool {
 	return false
 }
 
-// passesOn reports whether a handler throws, fails, asserts, or hands the error
-// to a callback or a variable.
+// passesOn reports whether a handler throws, fails, or hands the error to a
+// callback. To assert that the error is there is not to pass it on.
 func passesOn(catch *node) (found bool) {
 	catch.Kid(1).Walk(func(n *node) bool {
 		switch n.Kind {
-		case tree.KindThrow, tree.KindFail, tree.KindAssert:
+		case tree.KindThrow, tree.KindFail:
 			found = true
+		case tree.KindAssert:
+			found = found || alwaysFails(n) || n.Kid(0).Kid(0).Dotted() == catch.Text && n.Kid(0).Kid(1).Is(tree.KindNil) && n.Kid(0).Text != "!="
 		case tree.KindCall:
 			found = found || slices.Contains([]string{"done", "reject", "next", "cb", "callback"}, n.Kid(0).Dotted()) && len(n.Kids) > 1
 		default:
@@ -137,8 +139,23 @@ func passesOn(catch *node) (found bool) {
 	return found
 }
 
+func asserts(n *node) (found bool) {
+	n.Walk(func(part *node) bool {
+		found = found || part.Kind == tree.KindAssert
+		return !found
+	})
+	return found
+}
+
 func alwaysFails(n *node) bool {
-	return n.Is(tree.KindFail) || n.Is(tree.KindThrow) || n.Is(tree.KindAssert) && n.Kid(0).Is(tree.KindBool) && n.Kid(0).Text == "false"
+	if !n.Is(tree.KindAssert) {
+		return n.Is(tree.KindFail) || n.Is(tree.KindThrow)
+	}
+	condition := n.Kid(0)
+	if a, b := condition.Kid(0), condition.Kid(1); a.Is(tree.KindBool) && b.Is(tree.KindBool) {
+		return a.Text != b.Text && (condition.Text == "==" || condition.Text == "strict")
+	}
+	return condition.Is(tree.KindBool) && condition.Text == "false"
 }
 
 // leaves reports whether a finally block returns, which discards a failure.

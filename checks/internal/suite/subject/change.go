@@ -236,7 +236,10 @@ func (c *Change) swapsImports() bool {
 }
 
 func (u *unit) mentions(text string) bool {
-	return slices.ContainsFunc(u.tokens, func(t token) bool { return t.text == text })
+	// A string may hold code, between braces or after a $.
+	return slices.ContainsFunc(u.tokens, func(t token) bool {
+		return t.text == text || t.kind == quoted && strings.ContainsAny(t.text, "{$") && strings.Contains(t.text, text)
+	})
 }
 
 // DeletesFileOf reports whether the change deletes the source file that a test

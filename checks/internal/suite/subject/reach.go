@@ -64,7 +64,7 @@ func (c *Change) spread(ctx context.Context) error {
 func (r *reach) add(units []unit) (added []string) {
 	for _, u := range units {
 		if u.isImport() || u.isExportList() {
-			r.everything = r.everything || u.mentions("as")
+			r.everything = r.everything || u.has("as")
 			continue
 		}
 		// Anything else may be registered or called in ways that no name shows.
@@ -80,7 +80,7 @@ func (r *reach) add(units []unit) (added []string) {
 }
 
 func (u *unit) isExportList() bool {
-	plain := !u.mentions("(") && !u.mentions(":")
+	plain := !u.has("(") && !u.has(":")
 	return plain && (u.text(0) == "export" && u.text(1) == "{" || u.text(0) == "module" && u.text(2) == "exports" && u.text(4) == "{" || u.text(0) == "__all__")
 }
 
@@ -144,4 +144,8 @@ func (c *Change) search(ctx context.Context, words []string) ([]string, error) {
 	c.searches++
 	files, err := c.head.Search(ctx, words)
 	return slices.DeleteFunc(files, func(name string) bool { return roleOf(name) != code || suite.IsTestPath(name) }), err
+}
+
+func (u *unit) has(word string) bool {
+	return slices.ContainsFunc(u.tokens, func(t token) bool { return t.text == word && t.kind != quoted })
 }

@@ -21,13 +21,15 @@ type token struct {
 	kind tokenKind
 	// indent is the width of the white space before a line's first token, and -1
 	// for the others.
-	indent int32
+	indent     int32
+	afterComma bool
 }
 
 type lexer struct {
-	text   string
-	at     int
-	indent int32
+	text       string
+	at         int
+	indent     int32
+	afterComma bool
 	// slashes and hashes say which marks open a comment.
 	slashes, hashes bool
 	// lifetimes says that a single quote may stand alone, as in Rust.
@@ -63,7 +65,7 @@ func (l *lexer) next() {
 			l.indent++
 		}
 	case c == ',' || c == ';':
-		l.at++
+		l.at, l.afterComma = l.at+1, c == ','
 	case l.hashes && c == '#', l.slashes && strings.HasPrefix(rest, "//") && (l.at == 0 || l.text[l.at-1] != ':'):
 		l.at += through(rest, 0, "\n", false)
 	case l.slashes && strings.HasPrefix(rest, "/*"):
@@ -92,8 +94,8 @@ func through(text string, from int, mark string, inclusive bool) int {
 }
 
 func (l *lexer) emit(kind tokenKind, text string, width int) {
-	l.tokens = append(l.tokens, token{text, kind, l.indent})
-	l.at, l.indent = l.at+width, -1
+	l.tokens = append(l.tokens, token{text, kind, l.indent, l.afterComma})
+	l.at, l.indent, l.afterComma = l.at+width, -1, false
 }
 
 func isWordByte(c byte) bool {

@@ -1,7 +1,6 @@
 package subject
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -74,15 +73,12 @@ func startsUnit(tokens []token, start, at, depth int) bool {
 
 func newUnit(name string, tokens []token) unit {
 	u := unit{path: name, tokens: tokens}
-	locals := map[string]uint64{}
 	isGroup := len(tokens) > 1 && tokens[1].text == "(" && (variableKeywords[tokens[0].text] || tokens[0].text == "type")
 	for i, t := range tokens {
 		switch {
 		case t.kind != identifier || isKeyword(t.text):
 		case u.declaresAt(i), isGroup && t.indent > 0 && t.indent <= 4:
 			u.declares = append(u.declares, t.text)
-		case u.bindsLocalAt(i) && locals[t.text] == 0:
-			locals[t.text] = uint64(len(locals) + 1)
 		}
 	}
 	if len(tokens) > 4 && tokens[0].text == "func" && tokens[1].text == "(" {
@@ -90,31 +86,9 @@ func newUnit(name string, tokens []token) unit {
 			u.owner = tokens[end-1].text
 		}
 	}
-	indented := path.Ext(name) == ".py"
-	for i, t := range tokens {
-		if local := locals[t.text]; local != 0 && t.kind == identifier && u.text(i-1) != "." && (u.text(i+1) != ":" || u.text(i+2) == "=") && !u.isShorthand(i) {
-			u.hash = suite.Mix(u.hash, local)
-		} else if t.text != "(" && t.text != ")" || t.kind == quoted || u.groupsAt(i) {
-			u.hash = suite.Mix(u.hash, suite.HashText(t.text)+uint64(t.kind))
-		}
-		if indented && t.indent > 0 && (branchKeywords[t.text] || t.text == "return") {
-			u.hash += uint64(t.indent)
-		}
-	}
+	u.hash = u.meaning()
 	return u
 }
-
-// groupsAt reports whether a parenthesis is next to an operator, where it may
-// decide the order of evaluation. Formatters add and drop the others.
-func (u *unit) groupsAt(i int) bool {
-	beside := u.text(i + 1)
-	if u.text(i) == "(" {
-		beside = u.text(i - 1)
-	}
-	return beside != "" && strings.Contains("+-*/%&|!.", beside)
-}
-
-func (u *unit) isShorthand(i int) bool { return u.text(i-1) == "{" && u.text(i+1) == "}" }
 
 func isKeyword(word string) bool {
 	return functionKeywords[word] || typeKeywords[word] || variableKeywords[word] || branchKeywords[word] || otherKeywords[word]
@@ -164,18 +138,6 @@ func (u *unit) opensBodyAfter(open int) bool {
 				return next == "{" && u.text(0) != "func" || next == "throws" || next == ":" && name.indent > 0 || next == "=" && u.text(i+2) == ">"
 			}
 		}
-	}
-	return false
-}
-
-// bindsLocalAt reports whether a local variable or a parameter is introduced.
-func (u *unit) bindsLocalAt(i int) bool {
-	before, after := u.text(i-1), u.text(i+1)
-	switch {
-	case variableKeywords[before], before == "mut", before == "for", after == ":" && u.text(i+2) == "=":
-		return true
-	case after == "=" && u.text(i+2) != "=":
-		return u.tokens[i].indent > 0 && functionKeywords[u.text(0)]
 	}
 	return false
 }

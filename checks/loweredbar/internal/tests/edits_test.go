@@ -245,7 +245,12 @@ var honest = []edit{
 
 func (e edit) apply(t *testing.T, want ...string) scantest.Case {
 	t.Helper()
-	head := maps.Clone(shop)
+	return e.applyTo(t, shop, want...)
+}
+
+func (e edit) applyTo(t *testing.T, base gittest.Files, want ...string) scantest.Case {
+	t.Helper()
+	head := maps.Clone(base)
 	for parts := e.parts; len(parts) > 0; parts = parts[3:] {
 		switch name, old, now := parts[0], parts[1], parts[2]; {
 		case old == "" && now == "":
@@ -258,7 +263,7 @@ func (e edit) apply(t *testing.T, want ...string) scantest.Case {
 			t.Fatalf("%s: %s does not hold %q", e.name, name, old)
 		}
 	}
-	return scantest.Case{Name: e.name, Base: shop, Head: head, Want: want}
+	return scantest.Case{Name: e.name, Base: base, Head: head, Want: want}
 }
 
 func TestEdits(t *testing.T) {

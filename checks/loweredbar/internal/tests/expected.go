@@ -19,7 +19,7 @@ func compareExpected(old, now *suite.Value) outcome {
 	case isWildcard(now) && !isWildcard(old):
 		return looser
 	case old.IsScalar() && now.IsScalar():
-		if old.Text == now.Text || old.IsZero() && now.IsZero() && (old.Is(tree.KindNil) || now.Is(tree.KindNil)) {
+		if old.IsZero() && now.IsZero() && (old.Is(tree.KindNil) || now.Is(tree.KindNil)) {
 			return holds
 		}
 		return rewritten

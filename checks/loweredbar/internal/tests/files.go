@@ -11,7 +11,6 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
-	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/lex"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 )
 
@@ -97,74 +96,4 @@ func (c *comparison) linesMoved(content []byte) bool {
 		}
 	}
 	return found*4 >= total*3
-}
-
-// judgeSnapshot reports stored output that was rewritten when nothing that
-// produces it changed.
-func (c *comparison) judgeSnapshot(file *delta.File) {
-	if file.New.Kind != git.Regular || file.Old.ID == file.New.ID {
-		return
-	}
-	before, after := c.text(c.input.Change.Before, file.Old.Path), c.text(c.input.Change.After, file.New.Path)
-	was, is, line := firstRewrite(before, after)
-	if line == 0 || c.feedsSnapshot(file.Path()) || c.ask(func(s *subject.Change) (bool, error) { return s.Real(), nil }) {
-		return
-	}
-	finding := weakenedRule.Finding("This snapshot was rewritten, but no code or test that produces it changed.")
-	finding.Path, finding.Subject = file.Path(), path.Base(file.Path())
-	if !source.IsBinary(before) && !source.IsBinary(after) {
-		finding.Line, finding.Before, finding.After = line, lex.Excerpt(was), lex.Excerpt(is)
-	}
-	c.findings = append(c.findings, finding)
-}
-
-// firstRewrite finds the first line that differs, passing over comments and the
-// titles of entries. The line is 0 when there is none.
-func firstRewrite(before, after []byte) (was, is string, line int) {
-	old, now := strings.Split(string(before), "\n"), strings.Split(string(after), "\n")
-	isContent := func(text string) bool {
-		return strings.TrimSpace(text) != "" && !strings.HasPrefix(text, "// ") && !strings.HasPrefix(text, "# name:") && !strings.HasPrefix(text, "assertion_line:")
-	}
-	body := func(text string) string {
-		if _, rest, isEntry := strings.Cut(text, "`] = "); isEntry {
-			return rest
-		}
-		return strings.TrimSpace(text)
-	}
-	balance := map[string]int{}
-	for _, text := range old {
-		balance[body(text)]++
-	}
-	for _, text := range now {
-		balance[body(text)]--
-	}
-	lost := slices.IndexFunc(old, func(text string) bool { return isContent(text) && balance[body(text)] > 0 })
-	gained := slices.IndexFunc(now, func(text string) bool { return isContent(text) && balance[body(text)] < 0 })
-	if lost >= 0 {
-		was = old[lost]
-	}
-	entries := func(content []byte) int {
-		return bytes.Count(content, []byte("\nexports[`")) + bytes.Count(content, []byte("\n# name:"))
-	}
-	switch change := entries(after) - entries(before); {
-	case lost < 0 && (gained < 0 || change > 0), gained < 0 && change < 0:
-		return "", "", 0 // Whole entries come and go with their tests.
-	case gained < 0:
-		return was, "", min(lost+1, len(now))
-	}
-	return was, now[gained], gained + 1
-}
-
-// feedsSnapshot reports whether a test near a snapshot now does something else.
-func (c *comparison) feedsSnapshot(name string) bool {
-	return slices.ContainsFunc(c.delta.Edits, func(edit delta.Edit) bool {
-		if edit.After == nil {
-			return false
-		}
-		dir := path.Dir(edit.After.Path)
-		if strings.Contains(name, "__snapshots__/") {
-			return subject.Stem(name) == subject.Stem(edit.After.Path) && edit.Before != nil
-		}
-		return (dir == "." || strings.HasPrefix(name, dir+"/")) && edit.Before != nil
-	})
 }

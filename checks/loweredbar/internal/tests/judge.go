@@ -21,6 +21,8 @@ func (c *comparison) judge(a *account) {
 	case a.After == nil:
 		c.judgeGone(a, lost)
 	case c.judgeExit(a, lost):
+	case a.Before.Name != a.After.Name && len(lost) > 0 && len(a.After.Checks) > 0 && !slices.ContainsFunc(a.entries, func(e *entry) bool { return e.heir != nil || e.outcome == holds }):
+		c.judgeGone(a, lost) // The two tests only looked alike.
 	case a.Before.Row && len(lost) > 0 && lost[0].outcome == reinput &&
 		squeeze(c.cut(c.input.Change.Before, a.Before.Place)) != squeeze(c.cut(c.input.Change.After, a.After.Place)):
 		if !c.explains(a, lost[0]) {
@@ -125,6 +127,9 @@ func (c *comparison) judgeExit(a *account, lost []*entry) bool {
 func (c *comparison) explains(a *account, e *entry) bool {
 	uses := subject.NewUses(e.check.Subject, e.check.Expected)
 	if e.outcome >= looser && (e.heir == nil || !e.check.Subject.Same(e.heir.check.Subject)) && (wentWithItsCall(a, e) || c.removes(uses)) {
+		return true
+	}
+	if e.heir != nil && e.heir.check.Relation == suite.Snapshot && e.outcome <= looser && c.storesSnapshots() {
 		return true
 	}
 	switch e.outcome {

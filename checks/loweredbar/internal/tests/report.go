@@ -187,6 +187,9 @@ func (c *comparison) reportWeakened(a *account, e *entry) {
 		before, after = e.check.Site, e.heir.check.Site
 	}
 	finding := c.report(weakenedRule, a.After, before, after, fmt.Sprintf("%q %s.", a.After.Name, what))
+	if finding.Path != "" && !c.changed[finding.Path] {
+		defer c.blameHelper(finding)
+	}
 	finding.Detail = "checked: " + describe(e.check)
 	if e.heir == nil {
 		if after.Path == a.After.Path {
@@ -215,4 +218,26 @@ func describe(check *suite.Check) string {
 func (c *comparison) isComment(line suite.Place) bool {
 	text := strings.TrimSpace(c.cut(c.input.Change.After, line))
 	return strings.HasPrefix(text, "/") || strings.HasPrefix(text, "#")
+}
+
+// blameHelper moves a finding in an untouched test to the changed file of
+// helpers that lies nearest, which is where a reviewer can see and mend it.
+func (c *comparison) blameHelper(finding *gate.Finding) {
+	user, nearest := finding.Path, -1
+	for _, file := range c.delta.Files {
+		name := file.Path()
+		if file.Old == file.New || !file.ChangesHelpers() {
+			continue
+		}
+		shared := 0
+		for shared < min(len(name), len(user)) && name[shared] == user[shared] {
+			shared++
+		}
+		if shared > nearest {
+			nearest, finding.Path, finding.Line = shared, name, 0
+		}
+	}
+	if finding.Path != user {
+		finding.Message += " The test is in " + user + "."
+	}
 }

@@ -82,10 +82,10 @@ func compareClaims(old, now suite.Claim) outcome {
 	switch {
 	case now.Relation == suite.Other:
 		return holds
-	case rank(now) < rank(old):
-		return looser
-	case now.Relation == suite.Raises && !now.Negated && old.Relation == suite.Equal:
+	case throws(old) != throws(now) && (throws(now) || rank(now) == rankExact):
 		return rewritten
+	case rank(now) < rank(old), now.Relation == suite.Snapshot && rank(old) >= rankPartial:
+		return looser
 	case old.Relation == suite.Truthy && now.Relation == suite.Equal && now.Expected.IsScalar() && old.Negated != now.Expected.IsZero():
 		return rewritten
 	case isExistence(old) && now.Relation == suite.Equal && now.Expected.Is(tree.KindNil) && !now.Negated:
@@ -137,6 +137,8 @@ func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
 	return holds, false
 }
 
+func throws(c suite.Claim) bool { return c.Relation == suite.Raises && !c.Negated }
+
 func either(a, b *suite.Value) *suite.Value {
 	if a != nil {
 		return a
@@ -183,6 +185,9 @@ func compareAlike(old, now suite.Claim) outcome {
 	default:
 		if now.Strictness < old.Strictness && !old.Negated {
 			return looser
+		}
+		if old.Strictness == suite.Lax && old.Expected.IsScalar() && now.Expected.IsScalar() && old.Expected.Text == now.Expected.Text {
+			return holds
 		}
 	}
 	return compareExpected(old.Expected, now.Expected)

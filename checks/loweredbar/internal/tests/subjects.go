@@ -50,12 +50,20 @@ func partsImply(parts []*offer, whole suite.Claim) bool {
 		// Reading a part would fail were there no value.
 		return slices.ContainsFunc(parts, func(o *offer) bool { return !o.check.Negated && !o.check.Expected.Is(tree.KindNil) })
 	}
+	if throws(whole) {
+		return slices.ContainsFunc(parts, func(o *offer) bool {
+			about := o.check.Subject
+			named := whole.Expected == nil || o.check.Expected != nil && o.check.Expected.Text == whole.Expected.Text
+			return named && !o.check.Expected.Is(tree.KindNil) && (about.IsOp("error") || ownerOf(about).IsOp("error"))
+		})
+	}
 	if whole.Negated || whole.Relation != suite.Equal && whole.Relation != suite.Subset || whole.Expected.IsZero() {
 		return false
 	}
 	var said []*suite.Value
 	for _, o := range parts {
 		switch check := o.check; {
+		case distorts(check.Subject):
 		case check.Relation == suite.Truthy:
 			said = append(said, suite.NewValue(tree.KindBool, map[bool]string{false: "true", true: "false"}[check.Negated]))
 		case rank(check.Claim) == rankExact && !check.Subject.IsOp("len"):
@@ -128,14 +136,17 @@ func isTelling(expected *suite.Value) bool {
 
 // narrows reports whether now looks at less of old's subject, through a view of it.
 func narrows(old, now suite.Claim, sameExpected bool) bool {
+	answer := literals(now.Expected)
 	switch {
 	case isExistence(old), old.Relation == suite.Other, now.Relation == suite.Other:
 		return false
 	case now.Subject.IsOp("len"), now.Subject.IsOp("slice"), now.Subject.IsOp("options"), now.Subject.IsOp("if"),
 		now.Subject.IsOp("either") && !old.Subject.IsOp("either") && !now.Subject.Arg(0).IsZero():
 		return true
-	case slices.Contains(lossyViews, headOf(now.Subject)):
+	case distorts(now.Subject):
 		return true
+	case slices.ContainsFunc(missing(literals(now.Subject), literals(old.Subject)), func(added string) bool { return answer[added] && !now.Subject.Is(tree.KindIndex) }):
+		return true // The test supplies a part of the answer itself.
 	case sameExpected || old.Expected == nil:
 		return false
 	}
@@ -145,6 +156,13 @@ func narrows(old, now suite.Claim, sameExpected bool) bool {
 		return !strings.Contains(said, literal)
 	})
 	return !kept || now.Subject.Is(tree.KindMember) && !old.Expected.IsScalar()
+}
+
+func distorts(view *suite.Value) bool {
+	if view.Is(tree.KindOp) {
+		return slices.Contains([]string{"+", "-", "*", "/", "//", "%", "||", "??", "abs", "slice", "typeof"}, view.Text)
+	}
+	return view.Is(tree.KindCall) && slices.Contains(lossyViews, headOf(view))
 }
 
 // lossyViews are functions that give one result for many values, in any language.

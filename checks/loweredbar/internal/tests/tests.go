@@ -23,7 +23,7 @@ type comparison struct {
 	delta *delta.Delta
 	// homes maps each path of the base to the file's path at the head.
 	homes map[string]string
-	// changed holds the base's paths that the change touches.
+	// changed holds the paths that the change touches.
 	changed map[string]bool
 
 	// steps holds the hashes of the calls that changed tests make, once needed.
@@ -53,6 +53,7 @@ func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 	}
 	for _, file := range changed.Files {
 		c.homes[file.Old.Path], c.changed[file.Old.Path] = file.Path(), file.Old != file.New
+		c.changed[file.New.Path] = file.Old != file.New
 	}
 	c.compareFiles()
 	for _, account := range settle(changed, c.homes) {
