@@ -27,6 +27,12 @@ type version struct {
 
 func (v version) usable() bool { return v.id != "" && v.fault == nil }
 
+// revisions is one contract file at the tip of the base branch, at the merge
+// base and in the change.
+type revisions struct{ standing, base, head version }
+
+func (r revisions) edited() bool { return r.head.id != r.base.id }
+
 // readVersion reads a contract over another. Its error is git's; what is wrong
 // with the file itself is the version's fault.
 func readVersion(tree *git.Tree, name string, over contract.Contract, rules []gate.Rule) (version, error) {
@@ -83,8 +89,15 @@ var sampleFolders = []string{"testdata", "fixtures", "__fixtures__", "node_modul
 
 // isFolderContract reports whether a path is a job contract besides the root's.
 func (r *resolver) isFolderContract(name string) bool {
+	return r.isOwnContract(name) && !r.standing.Settings.Ignores(name) &&
+		!r.includes(slices.Concat(r.standing.Settings.Include, r.head.Settings.Include), name)
+}
+
+// isOwnContract reports whether a path is one of the project's contracts
+// besides the root's.
+func (r *resolver) isOwnContract(name string) bool {
 	inside, ok := strings.CutPrefix(name, strings.TrimPrefix(path.Clean(r.Dir)+"/", "./"))
-	return ok && path.Base(name) == contract.FileName && name != r.Path && !r.standing.Settings.Ignores(name) &&
+	return ok && path.Base(name) == contract.FileName && name != r.Path &&
 		!slices.ContainsFunc(strings.Split(inside, "/"), func(folder string) bool { return slices.Contains(sampleFolders, folder) })
 }
 

@@ -36,9 +36,12 @@ type Input struct {
 
 type resolver struct {
 	Input
-	// standing, base and head are the root contract at the tip of the base
-	// branch, at the merge base and in the change.
-	standing, base, head version
+	// revisions are the root contract's.
+	revisions
+	// contracts names the other contracts that `include` could mean, and
+	// packages holds those that it does.
+	contracts []string
+	packages  []revisions
 	// root is the contract that the job contracts build on.
 	root version
 	jobs []version
@@ -65,10 +68,13 @@ func Resolve(ctx context.Context, in Input) (contract.Effective, gate.Result, er
 }
 
 func (r *resolver) resolve(ctx context.Context) (contract.Effective, error) {
-	if err := r.readRoot(); err != nil {
+	if err := r.readRoot(ctx); err != nil {
 		return contract.Effective{}, err
 	}
 	if err := r.readFolders(); err != nil {
+		return contract.Effective{}, err
+	}
+	if err := r.readPackages(); err != nil {
 		return contract.Effective{}, err
 	}
 	if r.adopting && len(r.jobs) == 0 {
@@ -82,10 +88,11 @@ func (r *resolver) resolve(ctx context.Context) (contract.Effective, error) {
 		}
 	}
 	effective.Blocks = run.blocks
-	if !slices.ContainsFunc(run.blocks, func(b contract.Block) bool { return !b.Setup }) {
+	if !hasProof(run.blocks) && !hasProof(run.skipped) {
 		return contract.Effective{}, fmt.Errorf("%s: there is no proof command; put at least one in a code block under a "+
 			"\"Proof commands\" heading, or let `gauntlet init` write a contract", cmp.Or(r.root.Path, r.Path))
 	}
+	r.limit(&effective, run)
 	return effective, nil
 }
 
@@ -93,7 +100,7 @@ func errStandingBroken(fault error) error {
 	return fmt.Errorf("the contract on the base branch is broken; mend it in a change that a maintainer accepts: %w", fault)
 }
 
-func (r *resolver) readRoot() error {
+func (r *resolver) readRoot(ctx context.Context) error {
 	var errs [3]error
 	r.standing, errs[0] = readVersion(r.Change.Standing, r.Path, contract.Blank(), r.Rules)
 	r.base, errs[1] = readVersion(r.Change.Before, r.Path, contract.Blank(), r.Rules)
@@ -101,8 +108,12 @@ func (r *resolver) readRoot() error {
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
+	if err := r.listContracts(ctx); err != nil {
+		return err
+	}
+	r.standing, r.base, r.head = r.rooted(r.standing), r.rooted(r.base), r.rooted(r.head)
 	r.root, r.settings, r.adopting = r.standing, r.standing.Settings, !r.standing.usable()
-	edited := r.head.id != r.base.id
+	edited := r.edited()
 	switch {
 	case r.standing.fault != nil && (!edited || r.head.id == ""):
 		return errStandingBroken(r.standing.fault)
@@ -115,7 +126,7 @@ func (r *resolver) readRoot() error {
 		r.jobs = append(r.jobs, r.head)
 		r.reconcile(r.head)
 	default:
-		r.reportRootLost()
+		r.reportLost(r.Path, r.head)
 	}
 	return nil
 }
@@ -134,21 +145,26 @@ func (r *resolver) adopt(first version) {
 		r.note("First adoption: the base branch has no contract, so the change's own is used and nothing is frozen.")
 		return
 	}
+	r.reportMended(r.standing, first)
+}
+
+func (r *resolver) reportMended(broken, mended version) {
 	finding := weakened.Finding("The contract on the base branch cannot be read, so nothing shows that this version is as strict.")
-	finding.Path, finding.Subject, finding.Before, finding.After = r.Path, "mended contract", r.standing.id, first.id
-	finding.Detail, finding.Remedy = r.standing.fault.Error(), "Have a maintainer read the mended contract and accept this finding."
+	finding.Path, finding.Subject, finding.Before, finding.After = mended.Path, "mended contract", broken.id, mended.id
+	finding.Detail, finding.Remedy = broken.fault.Error(), "Have a maintainer read the mended contract and accept this finding."
 	r.report(finding)
 }
 
-func (r *resolver) reportRootLost() {
+// reportLost reports a deleted or broken contract, and says whether that is waived.
+func (r *resolver) reportLost(name string, head version) bool {
 	finding := weakened.Finding("The change deletes the contract. The standing version was used.")
-	finding.Path, finding.Subject = r.Path, "deleted contract"
-	if fault, broken := errors.AsType[*contract.Error](r.head.fault); broken {
+	finding.Path, finding.Subject = name, "deleted contract"
+	if fault, broken := errors.AsType[*contract.Error](head.fault); broken {
 		finding.Message = "The change breaks the contract: " + fault.Message + ". The standing version was used."
-		finding.Subject, finding.After, finding.Line = "broken contract", r.head.id, fault.Line
+		finding.Subject, finding.After, finding.Line = "broken contract", head.id, fault.Line
 		finding.Remedy = "Mend the file; `gauntlet contract` shows how it is read."
 	}
-	r.report(finding)
+	return r.report(finding)
 }
 
 func (r *resolver) readFolders() error {
@@ -190,6 +206,9 @@ func (r *resolver) describe() contract.Effective {
 		fmt.Fprintf(digest, "%q %s\n", job.Path, job.id)
 		paths = append(paths, job.Path)
 		r.result.Notes = append(r.result.Notes, job.Notes...)
+	}
+	for _, file := range r.packages {
+		fmt.Fprintf(digest, "%q %s %s\n", cmp.Or(file.standing.Path, file.head.Path), file.standing.id, file.head.id)
 	}
 	effective.Digest = fmt.Sprintf("sha256:%x", digest.Sum(nil))
 

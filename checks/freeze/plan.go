@@ -13,6 +13,14 @@ type plan struct {
 	blocks []contract.Block
 	// planned holds the keys of the steps in blocks.
 	planned map[string]bool
+	// skipped are the standing blocks whose paths the change does not touch.
+	skipped []contract.Block
+	// setup are the standing blocks that are marked as setup.
+	setup []contract.Block
+}
+
+func (p *plan) noteSetup(standing []contract.Block) {
+	p.setup = append(p.setup, slices.DeleteFunc(slices.Clone(standing), func(b contract.Block) bool { return !b.Setup })...)
 }
 
 // addStanding adds blocks as they are, less the retired steps.

@@ -20,6 +20,8 @@ func (r *resolver) reconcile(job version) {
 		switch {
 		case !isOwnDoing(w):
 			return false
+		case w.Key == includeKey && r.stillIncluded(w.Before, job.Settings.Include):
+			return true
 		case w.StandingOnly && job.Path != r.Path:
 			r.note("%s: %s has no effect here; only the standing contract can set it.", job.Path, w.Key)
 			return false
@@ -60,6 +62,8 @@ func (r *resolver) ownWeakenings(job version) func(contract.Weakening) bool {
 func (r *resolver) reportSetting(job version, w contract.Weakening) bool {
 	var message string
 	switch {
+	case w.Before == "[]":
+		message = fmt.Sprintf("The setting %s becomes `%s`, which loosens it.", w.Key, w.After)
 	case w.After == "" || w.After == "{}":
 		message = fmt.Sprintf("The setting %s loses `%s`.", w.Key, w.Before)
 	case w.Before == "":

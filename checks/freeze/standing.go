@@ -24,38 +24,42 @@ func allBlocks(c contract.Contract) []contract.Block {
 // commands.
 func (r *resolver) planCommands() *plan {
 	run := &plan{planned: map[string]bool{}}
-	run.addStanding(standingBlocks(r.standing.Contract), r.retiredSteps())
+	run.noteSetup(allBlocks(r.standing.Contract))
+	run.addStanding(r.applying(standingBlocks(r.standing.Contract), run), r.retiredSteps(r.revisions))
+	addedToPackages := r.planPackages(run)
 	run.blocks = append(run.blocks, r.lateSetup...)
+	run.addNew(addedToPackages)
 	for _, job := range r.jobs {
-		run.addNew(allBlocks(job.Contract))
+		run.addNew(r.unlimited(allBlocks(job.Contract), run))
 	}
 	// The root's own proofs are inherited unless a job gives others.
-	if !slices.ContainsFunc(r.jobs, func(job version) bool { return job.Path == r.Path || len(job.Proofs) > 0 }) {
-		run.addNew(r.standing.Proofs)
+	if len(r.standing.Done) > 0 && !slices.ContainsFunc(r.jobs, func(job version) bool { return job.Path == r.Path || len(job.Proofs) > 0 }) {
+		run.addNew(r.applying(r.standing.Proofs, run))
 	}
 	return run
 }
 
-// retiredSteps reports each standing command that the change takes out of the
-// root contract, and returns the keys of those whose removal is waived.
-func (r *resolver) retiredSteps() map[string]bool {
-	if r.adopting || r.head.id == r.base.id || !r.head.usable() {
+// retiredSteps reports each standing command that the change takes out of a
+// contract, and returns the keys of those whose removal is waived.
+func (r *resolver) retiredSteps(file revisions) map[string]bool {
+	if !file.standing.usable() || !file.edited() || !file.head.usable() {
 		return nil
 	}
-	standing, inFile := stepsOf(standingBlocks(r.standing.Contract)), stepsOf(allBlocks(r.head.Contract))
-	dropped := without(standing, stepsOf(standingBlocks(r.head.Contract)))
-	if r.base.usable() {
+	r.reportLimits(file)
+	standing, inFile := stepsOf(standingBlocks(file.standing.Contract)), stepsOf(allBlocks(file.head.Contract))
+	dropped := without(standing, stepsOf(standingBlocks(file.head.Contract)))
+	if file.base.usable() {
 		// What the base branch has added since, the change cannot have dropped.
-		dropped = without(dropped, without(standing, stepsOf(standingBlocks(r.base.Contract))))
+		dropped = without(dropped, without(standing, stepsOf(standingBlocks(file.base.Contract))))
 	}
 	gone := without(dropped, inFile)
 	retired := map[string]bool{}
-	for i, replacement := range replacementsOf(gone, without(inFile, stepsOf(allBlocks(r.base.Contract)))) {
+	for i, replacement := range replacementsOf(gone, without(inFile, stepsOf(allBlocks(file.base.Contract)))) {
 		retired[gone[i].key] = r.report(commandFinding("standing", gone[i], replacement))
 	}
 	for _, demoted := range without(dropped, gone) {
 		finding := weakened.Finding(fmt.Sprintf("The standing command `%s` is left out of the Definition of Done, so later changes could drop it.", demoted.Text))
-		finding.Path, finding.Subject, finding.Before = r.Path, demoted.Text, demoted.String()
+		finding.Path, finding.Subject, finding.Before = file.head.Path, demoted.Text, demoted.String()
 		finding.Line = inFile[slices.IndexFunc(inFile, func(s step) bool { return s.key == demoted.key })].Line
 		finding.Remedy = "List it under Definition of Done, or have a maintainer accept this finding."
 		retired[demoted.key] = r.report(finding)

@@ -110,7 +110,12 @@ func (c *Contract) readCodeBlock(p piece) (Block, error) {
 		}
 	}
 	commands, err := splitScript(script, p.line)
-	return Block{Path: c.Path, Commands: commands, Info: info}, err
+	if err != nil {
+		return Block{}, err
+	}
+	block := Block{Path: c.Path, Commands: commands}
+	err = c.readFence(&block, info, p.line-1)
+	return block, err
 }
 
 // isOutput recognises an unmarked block that shows what a command prints.

@@ -44,11 +44,29 @@ type Block struct {
 	// Path is the contract file that holds the block.
 	Path     string
 	Commands []Command
-	// Info holds the words of the code fence's info string, less the language.
-	Info []string
+	// Independent marks a block that needs only the setup, and that nothing
+	// else needs, so that any shard may run it.
+	Independent bool
+	// Paths are the files whose change makes the block apply; by default, all.
+	Paths Paths
 	// Setup marks a block that prepares the proofs after it and is not one of
 	// them.
 	Setup bool
+}
+
+// Fence gives the words that mark the block after its code fence's language.
+func (b Block) Fence() string {
+	var words []string
+	if b.Setup {
+		words = append(words, "setup")
+	}
+	if b.Independent {
+		words = append(words, "independent")
+	}
+	if len(b.Paths) > 0 {
+		words = append(words, "paths="+b.Paths.String())
+	}
+	return strings.Join(words, " ")
 }
 
 // Command is one top-level shell statement.

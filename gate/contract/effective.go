@@ -15,11 +15,15 @@ type Effective struct {
 	// no usable contract.
 	Standing Settings
 	// Blocks are the commands to run, in order.
-	Blocks    []Block
-	Goal      string
-	Bar       string
-	Criteria  []Criterion
-	MaxRounds int
+	Blocks []Block
+	// Skipped are the standing blocks whose paths the change does not touch, and
+	// WebSkipped says the same of the checks of the app.
+	Skipped    []Block
+	WebSkipped bool
+	Goal       string
+	Bar        string
+	Criteria   []Criterion
+	MaxRounds  int
 	// Claims says that Goal and Criteria come from a job contract, and so are
 	// what this change claims to do.
 	Claims bool

@@ -18,6 +18,7 @@ const (
 	stricterMore   direction = "more"
 	stricterLess   direction = "less"
 	stricterLevels direction = "levels"
+	stricterWider  direction = "wider"
 	stricterFree   direction = "free"
 )
 

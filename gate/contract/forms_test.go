@@ -84,7 +84,7 @@ func TestCommandForms(t *testing.T) {
 func TestBlocksKeepLinesAndInfoWords(t *testing.T) {
 	got := mustParse(t, "## Proofs\n"+fence("sh independent paths=web/**", "# why\na \\\n b\nc")+"\n- ´cd web && d´\n- ´e´\n")
 	equal(t, got.Proofs, []Block{
-		{Path: "c.md", Info: []string{"independent", "paths=web/**"}, Commands: []Command{{"a b", 4}, {"c", 6}}},
+		{Path: "c.md", Independent: true, Paths: Paths{"web/**"}, Commands: []Command{{"a b", 4}, {"c", 6}}},
 		{Path: "c.md", Commands: []Command{{"cd web && d", 9}}},
 		{Path: "c.md", Commands: []Command{{"e", 10}}},
 	})

@@ -86,7 +86,7 @@ func Load(file string) (Contract, error) {
 	if err != nil {
 		return Contract{}, err
 	}
-	if len(loaded.Commands()) == 0 && len(root.Commands()) == 0 {
+	if len(loaded.Commands()) == 0 && len(root.Commands()) == 0 && len(loaded.Settings.Include) == 0 {
 		return Contract{}, &Error{Path: file, Message: "there is no proof command; put at least one in a code block " +
 			"under a \"Proof commands\" heading, or let `gauntlet init` write a contract"}
 	}

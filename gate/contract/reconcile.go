@@ -117,6 +117,9 @@ func (r reconciler) mergePointer(before, after reflect.Value) reflect.Value {
 }
 
 func (r reconciler) mergeList(before, after reflect.Value) reflect.Value {
+	if r.stricter == stricterWider {
+		return r.choose(before, after, after.Interface().(Paths).Covers(before.Interface().(Paths)))
+	}
 	if r.stricter != stricterMore && r.stricter != stricterLess {
 		return r.choose(before, after, before.Len()+after.Len() == 0)
 	}

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ import (
 //	less    fewer items, a lower number, or false
 //	a,b,c   the values allowed, loosest first
 //	levels  a stricter level for each rule
+//	wider   Paths that hold every file that they did
 //	free    any change is allowed
 //
 // Any change to a field without the tag is a weakening. A `default` tag gives
@@ -45,12 +47,20 @@ type Settings struct {
 	// Reset lists the commands that clear shared state, such as a database,
 	// before each run of tests in a scratch tree.
 	Reset []string `yaml:"reset" stricter:"more"`
+	// Include names the folders of packages whose own contracts are part of the
+	// standing bar.
+	Include []string `yaml:"include" stricter:"more"`
 }
 
 func (s Settings) validate() error {
 	for _, pattern := range s.Ignore {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("ignore has the broken pattern %q; close its brackets and braces", pattern)
+		}
+	}
+	for _, pattern := range s.Include {
+		if !doublestar.ValidatePattern(pattern) || !filepath.IsLocal(pattern) || strings.HasPrefix(pattern, "!") {
+			return fmt.Errorf("include has %q; name a folder below this one, such as packages/api or packages/*", pattern)
 		}
 	}
 	for _, command := range s.Reset {

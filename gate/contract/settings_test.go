@@ -195,7 +195,7 @@ func TestEveryTagIsWellFormed(t *testing.T) {
 		case reflect.Struct:
 			defaultOf(owner)
 			for _, f := range fieldsOf(owner) {
-				if !slices.Contains([]direction{"", stricterMore, stricterLess, stricterFree}, f.stricter) && f.stricter.choices() == nil {
+				if !slices.Contains([]direction{"", stricterMore, stricterLess, stricterWider, stricterFree}, f.stricter) && f.stricter.choices() == nil {
 					t.Errorf("%s.%s has stricter:%q", owner, f.name, f.stricter)
 				}
 				check(owner.FieldByIndex(f.index).Type)

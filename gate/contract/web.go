@@ -29,6 +29,9 @@ type Web struct {
 	APIOnly bool `yaml:"api_only" stricter:"less"`
 	// Paths lists the pages to examine.
 	Paths []string `yaml:"paths" stricter:"more" default:"[/]"`
+	// When lists the files whose change makes the checks of the app apply; by
+	// default, all.
+	When Paths `yaml:"when" stricter:"wider" standing:"only"`
 	// Sitemap is the path of a sitemap whose pages are examined too.
 	Sitemap string `yaml:"sitemap" stricter:"more"`
 	// Crawl adds the pages that same-origin links lead to.
@@ -88,7 +91,7 @@ func (w Web) validate() error {
 	if w.Sitemap != "" && !isSitePath(w.Sitemap) {
 		return fmt.Errorf("web.sitemap is %q: write a path on the app, such as /sitemap.xml", w.Sitemap)
 	}
-	return validateWidths(w.Widths)
+	return errors.Join(w.When.check("web.when"), validateWidths(w.Widths))
 }
 
 func isSitePath(text string) bool {
