@@ -30,6 +30,10 @@ type Language struct {
 	// may then name a folder.
 	Declared func(content []byte) []string
 
+	// Openings are how the first line of a test may start. They let unchanged tests
+	// go unparsed, in a language where `0` is a statement.
+	Openings []string
+
 	// CatchAll lists the error types that a failed assertion belongs to. Catching
 	// one swallows the failure, and expecting one accepts any error.
 	CatchAll []string

@@ -42,7 +42,7 @@ type Options struct {
 	// LeavesAlone, if set, names unchanged files that are not to be read.
 	LeavesAlone func(path string) (bool, error)
 	// DropGrown leaves out a test that still does and checks all that it did. It
-	// saves the memory that a large change would take.
+	// saves the time and memory that a large change would take.
 	DropGrown bool
 }
 
@@ -52,15 +52,18 @@ func Read(ctx context.Context, change *git.Change, options Options) (*Delta, err
 		options.Files = change.Files
 	}
 	r := &reader{change: change, options: options, before: newSide(change.Before), after: newSide(change.After)}
-	files, err := r.readAll(ctx, options.Files)
+	files, err := r.readAll(ctx, options.Files, options.DropGrown)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.completeOutlines(ctx, files); err != nil {
 		return nil, err
 	}
 	users, err := r.users(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	unchanged, err := r.readAll(ctx, users)
+	unchanged, err := r.readAll(ctx, users, false)
 	if err != nil {
 		return nil, err
 	}
@@ -107,19 +110,35 @@ func (s side) content(entry git.Entry) ([]byte, error) {
 	return s.Read(entry.Path)
 }
 
-func (r *reader) readAll(ctx context.Context, changed []git.File) ([]*File, error) {
+func (r *reader) readAll(ctx context.Context, changed []git.File, quick bool) ([]*File, error) {
 	files := make([]*File, len(changed))
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range changed {
 		workers.Go(func() (err error) {
 			if err = ctx.Err(); err == nil {
-				files[i], err = r.read(file)
+				files[i], err = r.read(file, quick)
 			}
 			return err
 		})
 	}
 	return files, workers.Wait()
+}
+
+func (r *reader) completeOutlines(ctx context.Context, files []*File) error {
+	users, err := r.outlinedUsers(files)
+	if err != nil {
+		return err
+	}
+	changed := make([]git.File, len(users))
+	for i, at := range users {
+		changed[i] = files[at].File
+	}
+	complete, err := r.readAll(ctx, changed, false)
+	for i, at := range users {
+		files[at] = complete[i]
+	}
+	return err
 }
 
 func (r *reader) subject(files []*File) (*subject.Change, error) {

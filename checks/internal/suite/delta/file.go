@@ -3,7 +3,6 @@ package delta
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/languages"
@@ -21,6 +20,8 @@ type File struct {
 	// helpers lists the declarations that other files may use and that changed;
 	// "" stands for hooks and the like, which have no name.
 	helpers []string
+	// outlined says that its unchanged tests were not read.
+	outlined bool
 }
 
 // ChangesHelpers reports whether declarations that other files may use differ.
@@ -43,11 +44,30 @@ type Content struct {
 	declarations declarations
 }
 
-func (r *reader) read(changed git.File) (*File, error) {
+// read compares the two sides of a file; with quick, in outline if that will do.
+func (r *reader) read(changed git.File, quick bool) (*File, error) {
+	before, errBefore := r.before.testCode(changed.Old)
+	after, errAfter := r.after.testCode(changed.New)
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return nil, err
+	}
+	if quick && changed.Old.Path == changed.New.Path && before.text != nil && after.text != nil && len(after.language.Openings) > 0 {
+		if texts, stubs := blankEqualTests([2][]byte{before.text, after.text}, after.language.Openings); len(stubs[0]) > 0 {
+			file, err := r.compare(changed, testCode{language: before.language, text: texts[0]}, testCode{language: after.language, text: texts[1]})
+			if err == nil && file.outlineSuffices(stubs) {
+				file.outlined = true
+				return file, nil
+			}
+		}
+	}
+	return r.compare(changed, before, after)
+}
+
+func (r *reader) compare(changed git.File, before, after testCode) (*File, error) {
 	file := &File{File: changed}
 	var errBefore, errAfter error
-	file.Before, errBefore = r.before.tests(changed.Old)
-	file.After, errAfter = r.after.tests(changed.New)
+	file.Before, errBefore = r.before.tests(changed.Old.Path, before)
+	file.After, errAfter = r.after.tests(changed.New.Path, after)
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return nil, err
 	}
@@ -61,20 +81,35 @@ func (r *reader) read(changed git.File) (*File, error) {
 	return file, nil
 }
 
-func (s side) tests(entry git.Entry) (content Content, err error) {
+// testCode is one side of a file. It has no language unless a reader takes it.
+type testCode struct {
+	language *suite.Language
+	text     []byte
+	tooLarge bool
+}
+
+func (s side) testCode(entry git.Entry) (testCode, error) {
 	language := languages.For(entry.Path)
 	if language == nil || entry.Kind != git.Regular {
-		return Content{}, nil
+		return testCode{}, nil
 	}
 	text, err := s.Read(entry.Path)
 	if errors.Is(err, git.ErrTooLarge) {
-		if suite.IsNamedAsTest(entry.Path) {
-			content.Err = git.ErrTooLarge
-		}
-		return content, nil
+		return testCode{tooLarge: suite.IsNamedAsTest(entry.Path)}, nil
 	}
 	if err != nil || !language.HoldsTests(entry.Path, text) {
-		return Content{}, err
+		return testCode{}, err
+	}
+	return testCode{language: language, text: text}, nil
+}
+
+func (s side) tests(name string, code testCode) (content Content, err error) {
+	language := code.language
+	if code.tooLarge {
+		content.Err = git.ErrTooLarge
+	}
+	if language == nil {
+		return content, nil
 	}
 	// A fault in a reader must block one file, not end the process.
 	defer func() {
@@ -83,90 +118,12 @@ func (s side) tests(entry git.Entry) (content Content, err error) {
 		}
 	}()
 	var parsed *tree.File
-	if parsed, content.Err = language.Parse(entry.Path, text); parsed == nil || content.Err != nil {
+	if parsed, content.Err = language.Parse(name, code.text); parsed == nil || content.Err != nil {
 		return content, nil
 	}
-	tests, err := s.workspace.Tests(language, entry.Path, parsed)
+	tests, err := s.workspace.Tests(language, name, parsed)
 	return Content{
 		Read: true, Tests: len(tests), differing: tests, declarations: declarationsOf(parsed.Body),
-		mixed: len(parsed.Inline) > 0 && !suite.IsTestPath(entry.Path), inline: parsed.Inline,
+		mixed: len(parsed.Inline) > 0 && !suite.IsTestPath(name), inline: parsed.Inline,
 	}, err
-}
-
-// dropEqual forgets the tests that are the same on both sides, by name first so
-// that of two equal tests the right one is left.
-func (f *File) dropEqual(dropGrown bool) {
-	byName := func(t *suite.Test) uint64 { return suite.Mix(suite.HashText(t.Name), t.Fingerprint()) }
-	before, after := f.Before.differing, f.After.differing
-	keep := func(_, same *suite.Test) bool {
-		f.kept = appendKeys(f.kept, same)
-		return true
-	}
-	before, after = match(before, after, byName, keep)
-	before, after = match(before, after, (*suite.Test).Fingerprint, keep)
-	if dropGrown && len(before) == len(after) {
-		// Were a test missing, what the others gained could be where it went.
-		var grown []Edit
-		left, _ := match(before, after, func(t *suite.Test) uint64 { return suite.HashText(t.Name) }, func(old, now *suite.Test) bool {
-			grown = append(grown, Edit{old, now})
-			return hasOnlyGrown(old, now)
-		})
-		if len(left) == 0 {
-			for _, edit := range grown {
-				keep(nil, edit.After)
-			}
-			before, after = nil, nil
-		}
-	}
-	f.Before.differing, f.After.differing = before, after
-}
-
-func appendKeys(keys []uint64, test *suite.Test) []uint64 {
-	if len(test.Skips) == 0 {
-		for i := range test.Checks {
-			keys = append(keys, test.Checks[i].Key())
-		}
-	}
-	return keys
-}
-
-func hasOnlyGrown(old, now *suite.Test) bool {
-	if len(now.Skips)+len(now.Mocks) > 0 || now.Focus != nil || len(old.Checks) == 0 || len(now.Checks) < len(old.Checks) {
-		return false
-	}
-	keys := appendKeys(nil, now)
-	slices.Sort(keys)
-	for i := range old.Checks {
-		if _, found := slices.BinarySearch(keys, old.Checks[i].Key()); !found {
-			return false
-		}
-	}
-	return true
-}
-
-// match pairs tests that have the same key and that accept takes, and returns the rest.
-func match(before, after []*suite.Test, key func(*suite.Test) uint64, accept func(old, now *suite.Test) bool) (leftBefore, leftAfter []*suite.Test) {
-	if len(before) == 0 || len(after) == 0 {
-		return before, after
-	}
-	waiting := make(map[uint64][]int, len(after))
-	for i, test := range after {
-		k := key(test)
-		waiting[k] = append(waiting[k], i)
-	}
-	taken := make([]bool, len(after))
-	for _, old := range before {
-		k := key(old)
-		if queue := waiting[k]; len(queue) > 0 && accept(old, after[queue[0]]) {
-			taken[queue[0]], waiting[k] = true, queue[1:]
-		} else {
-			leftBefore = append(leftBefore, old)
-		}
-	}
-	for i, test := range after {
-		if !taken[i] {
-			leftAfter = append(leftAfter, test)
-		}
-	}
-	return leftBefore, leftAfter
 }

@@ -23,6 +23,7 @@ var Language = &suite.Language{
 	Discovers:  discovers,
 	Resolve:    resolve,
 	Declared:   declared,
+	Openings:   []string{"func Test"},
 	Typed:      true,
 }
 

@@ -26,6 +26,7 @@ var Language = &suite.Language{
 	Holds:      holds,
 	Resolve:    resolve,
 	Ambient:    ambient,
+	Openings:   []string{"it(", "test("},
 	CatchAll:   []string{"Error", "AssertionError"},
 }
 

@@ -21,6 +21,7 @@ var Language = &suite.Language{
 	Holds:      holds,
 	Resolve:    resolve,
 	Ambient:    ambient,
+	Openings:   []string{"def test", "async def test"},
 	CatchAll:   []string{"Exception", "BaseException", "AssertionError", "failureException"},
 }
 
