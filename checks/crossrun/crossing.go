@@ -168,11 +168,15 @@ func (c *check) reportBroken(x *crossing, why, detail, log string) {
 	c.unsure = true
 }
 
-// runOnce runs a mix, unless its twin has been run: with the same code on both
-// sides, only the tests tell the mixes apart.
+// runOnce runs a mix, unless another run can stand for it. With the same code
+// on both sides, only the tests tell the mixes apart.
 func (c *check) runOnce(ctx context.Context, x *crossing, mix scratch.Mix) (*results, error) {
 	if twin := x.runs[scratch.Mix{Tests: mix.Tests, Code: scratch.Head}]; twin != nil && c.changes.sameCode {
 		return twin, nil
+	}
+	// The control only explains old tests that fail or stop running.
+	if mix == asBase && !c.lab.reinstall && x.runs[oldOnNew].allPassIn(x.runs[asHead]) {
+		return x.runs[oldOnNew], nil
 	}
 	return c.runMix(ctx, x, mix)
 }

@@ -89,7 +89,7 @@ func TestResetRunsBeforeEachRunAndTreesAreRemoved(t *testing.T) {
 	tr.Settings.Reset = []string{"pwd >>" + places}
 	tr.expect(t, nil, redToGreen)
 	content, _ := os.ReadFile(places)
-	if dirs := strings.Fields(string(content)); len(dirs) != 5 {
+	if dirs := strings.Fields(string(content)); len(dirs) != 4 {
 		t.Errorf("reset ran in %q", dirs)
 	} else if _, err := os.Stat(dirs[0]); err == nil {
 		t.Errorf("%s is left", dirs[0])
@@ -157,6 +157,7 @@ func BenchmarkOneOf200Files(b *testing.B) {
 				}
 			}
 			runFile()
+			var spentWall, spentCPU, allowedWall, allowedCPU float64
 			for b.Loop() {
 				fileWall, fileCPU := measure(b, func() { runFile(); runFile(); runFile() })
 				wall, cpu := measure(b, func() {
@@ -164,9 +165,11 @@ func BenchmarkOneOf200Files(b *testing.B) {
 						b.Fatalf("%+v", result)
 					}
 				})
-				b.ReportMetric(wall/(2*fileWall+0.5), "wall/allowance")
-				b.ReportMetric(cpu/(2*fileCPU+0.5), "cpu/allowance")
+				spentWall, allowedWall = spentWall+wall, allowedWall+2*fileWall+0.5
+				spentCPU, allowedCPU = spentCPU+cpu, allowedCPU+2*fileCPU+0.5
 			}
+			b.ReportMetric(spentWall/allowedWall, "wall/allowance")
+			b.ReportMetric(spentCPU/allowedCPU, "cpu/allowance")
 		})
 	}
 }

@@ -111,10 +111,15 @@ func onlyIn(test, other *suite.Test) string {
 	if test == nil {
 		return ""
 	}
+	spare := map[uint64]int{}
+	if other != nil {
+		for _, check := range other.Checks {
+			spare[check.Hash()]++
+		}
+	}
 	var claims []string
 	for _, check := range test.Checks {
-		same := func(c suite.Check) bool { return c.Hash() == check.Hash() }
-		if len(claims) < most && (other == nil || !slices.ContainsFunc(other.Checks, same)) {
+		if spare[check.Hash()]--; spare[check.Hash()] < 0 && len(claims) < most && !slices.Contains(claims, check.String()) {
 			claims = append(claims, check.String())
 		}
 	}

@@ -83,6 +83,13 @@ func (r *results) has(test testrun.Case) bool {
 	return ok
 }
 
+// allPassIn reports whether there are tests, and each passes here and in other.
+func (r *results) allPassIn(other *results) bool {
+	return len(r.cases) > 0 && !slices.ContainsFunc(r.cases, func(t testrun.Case) bool {
+		return t.Status != testrun.Passed || other.of(t).Status != testrun.Passed
+	})
+}
+
 // isBroken reports whether nothing could be loaded.
 func (r *results) isBroken() bool {
 	return len(r.cases) > 0 && !slices.ContainsFunc(r.cases, func(t testrun.Case) bool { return t.Status != testrun.Broken })

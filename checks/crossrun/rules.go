@@ -13,7 +13,7 @@ var (
 		Summary:    "The change claims a fix, but nothing fails on the base's code and passes on the head's.",
 		Reason:     "A test that passes without the fix does not show that anything was fixed, and will not notice when the fault returns.",
 		Cure:       "Add a test, table row or assertion that reproduces the fault, and see it fail without your fix. If no test can show it, a maintainer can accept this finding.",
-		BlindSpots: "Nothing checks that the test which turns green is about the fault that the goal names. A test that only fails to compile or import on the base counts, and is labelled as weaker evidence.",
+		BlindSpots: "Nothing checks that the test which turns green is about the fault that the goal names. Any pinned command that goes from red to green counts, even a `grep`. A test that only fails to compile or import on the base counts, and is labelled as weaker evidence.",
 	}
 	ruleMasked = gate.Rule{
 		ID: "masked-failure", Check: gate.CheckCrossRun, Severity: gate.P0, Default: gate.Block, Waivable: true, Configurable: true,
