@@ -12,10 +12,14 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // maxBlobSize bounds the memory that one file of a change can take.
 const maxBlobSize = 16 << 20
+
+// maxKept bounds the content that is kept, since several checks read each file.
+const maxKept = 24 << 20
 
 // ErrTooLarge is returned for a file above 16 MiB.
 var ErrTooLarge = errors.New("the file is larger than 16 MiB")
@@ -28,6 +32,8 @@ type objectStore struct {
 	request io.WriteCloser
 	reply   *bufio.Reader
 	folders sync.Map // tree id to *folder
+	blobs   sync.Map // blob id to []byte
+	kept    atomic.Int64
 }
 
 type folder struct {
@@ -84,6 +90,18 @@ func (s *objectStore) read(name string) (id string, content []byte, err error) {
 		return "", nil, fmt.Errorf("read %s from git: %w", name, err)
 	}
 	return fields[0], content[:size], nil
+}
+
+// blob returns content that the caller may change.
+func (s *objectStore) blob(id string) ([]byte, error) {
+	if kept, ok := s.blobs.Load(id); ok {
+		return bytes.Clone(kept.([]byte)), nil
+	}
+	_, content, err := s.read(id)
+	if err == nil && s.kept.Add(int64(len(content))) <= maxKept {
+		s.blobs.Store(id, bytes.Clone(content))
+	}
+	return content, err
 }
 
 func (s *objectStore) folder(id string) (*folder, error) {

@@ -92,7 +92,7 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	if entry.Kind != Regular && entry.Kind != Symlink {
 		return nil, fmt.Errorf("%s is not a file: %w", name, fs.ErrNotExist)
 	}
-	_, content, err := t.store.read(entry.ID)
+	content, err := t.store.blob(entry.ID)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
