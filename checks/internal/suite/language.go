@@ -37,6 +37,14 @@ type Language struct {
 	// CatchAll lists the error types that a failed assertion belongs to. Catching
 	// one swallows the failure, and expecting one accepts any error.
 	CatchAll []string
+	// Broad lists the error types that take in nearly any error but a failed
+	// assertion. Expecting one accepts any error, and catching one lets a test
+	// pass when its subject throws.
+	Broad []string
+	// BareCalls says that to name a declared function is to call it, as in Ruby.
+	BareCalls bool
+	// Accessors says that a record's field is read by calling it, as in Java.
+	Accessors bool
 	// Typed says that a condition is always a boolean, so that `x` and
 	// `x == true` are the same check.
 	Typed bool

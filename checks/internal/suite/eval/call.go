@@ -12,6 +12,8 @@ import (
 type closure struct {
 	node  *node
 	scope *scope
+	// overloads are other functions of the same name.
+	overloads []*node
 	// calledBack is the test in which other code was last taken to call it.
 	calledBack *run
 }
@@ -44,7 +46,10 @@ func (m *machine) function(n *node, s *scope) *value {
 func (m *machine) call(n *node, s *scope, effect bool) *value {
 	callee, receiver := m.callee(n.Kid(0), s)
 	args := m.evalAll(n.Kids[1:], s)
-	if target := m.closures[callee]; target != nil && m.canFollow(target) {
+	if len(args) == 0 && m.isField(n.Kid(0), callee) {
+		return callee
+	}
+	if target := m.overload(m.closures[callee], args); target != nil && m.canFollow(target) {
 		if receiver != nil {
 			args = append([]*value{receiver}, args...)
 		}
@@ -68,6 +73,9 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 // callee evaluates what is called. For a method that is declared outside its
 // type, it also returns the receiver.
 func (m *machine) callee(n *node, s *scope) (function, receiver *value) {
+	if n.Is(tree.KindName) {
+		return m.read(n.Text, s), nil
+	}
 	if !n.Is(tree.KindMember) {
 		return m.eval(n, s), nil
 	}

@@ -46,6 +46,8 @@ func (m *machine) raises(n *node, s *scope) *value {
 	defer func(outer string) { m.inert = outer }(m.inert)
 	if errorType == nilValue || m.catchesAll(errorType) {
 		errorType, m.inert = nilValue, swallowed
+	} else if m.isBroad(errorType) {
+		errorType = nilValue
 	}
 	return op("raises", m.attempt(n.Kid(0), s), errorType, message)
 }
@@ -55,6 +57,23 @@ func (m *machine) catchesAll(errorType *value) bool {
 		return slices.ContainsFunc(errorType.Args, m.catchesAll)
 	}
 	return slices.Contains(m.language.CatchAll, errorType.Text)
+}
+
+func (m *machine) isBroad(errorType *value) bool {
+	if errorType.Kind == tree.KindList {
+		return slices.ContainsFunc(errorType.Args, m.isBroad)
+	}
+	return slices.Contains(m.language.Broad, errorType.Text)
+}
+
+// forgives returns a handler that forgets nearly any error of the code under test, or nil.
+func (m *machine) forgives(catches []*node, s *scope) *node {
+	for _, catch := range catches {
+		if m.isBroad(m.eval(catch.Kid(0), s)) && !passesOn(catch) {
+			return catch
+		}
+	}
+	return nil
 }
 
 func (m *machine) try(n *node, s *scope) *value {
@@ -68,8 +87,14 @@ func (m *machine) try(n *node, s *scope) *value {
 	if m.swallows(catches, s) || leaves(n.Kid(1)) {
 		m.inert = swallowed
 	}
+	depth, forgiving := len(m.guards), m.forgives(catches, s)
+	if forgiving != nil && failure == nil {
+		m.guards = append(m.guards, guard{Guard: suite.Guard{When: not(op("throws")), Place: s.place(forgiving)}})
+	}
 	result := m.eval(body, s)
-	m.inert = outer
+	if m.inert = outer; forgiving != nil && failure == nil {
+		m.guards = slices.Delete(m.guards, depth, depth+1)
+	}
 	thrower, ending := m.lastStep(steps, result), m.flow
 	for _, catch := range catches {
 		m.flow = onward
@@ -93,7 +118,8 @@ func (m *machine) catch(catch *node, thrower *value, failure *node, s *scope) {
 	if len(errorType.Args) == 1 {
 		errorType = errorType.Args[0]
 	}
-	if errorType.IsZero() || m.catchesAll(errorType) {
+	broad := m.isBroad(errorType)
+	if errorType.IsZero() || m.catchesAll(errorType) || broad {
 		errorType = nilValue
 	}
 	inner, threw := s.child(), op("raises", thrower, errorType, nilValue)
@@ -104,7 +130,7 @@ func (m *machine) catch(catch *node, thrower *value, failure *node, s *scope) {
 		}
 		return
 	}
-	if errorType != nilValue || passesOn(catch) || asserts(catch) {
+	if errorType != nilValue || broad || passesOn(catch) || asserts(catch) {
 		m.claim(threw, s.place(failure), m.guards)
 	}
 	m.eval(catch.Kid(1), inner)

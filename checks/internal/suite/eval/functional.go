@@ -20,6 +20,8 @@ func (m *machine) functional(n *node, s *scope) *value {
 		return quantify(n.Text == "all", m.eval(n.Kid(0), s))
 	case "count":
 		return m.count(n.Kid(0), s)
+	case "provided":
+		return m.provided(m.eval(n.Kid(0), s))
 	case "decorate":
 		return m.decorate(m.forEffect(n.Kid(0), s), m.eval(n.Kid(1), s), s.place(n))
 	case "within":
@@ -30,6 +32,14 @@ func (m *machine) functional(n *node, s *scope) *value {
 		return v
 	}
 	return cmp.Or(foldView(v.Text, v.Args[0], v.Args[1:]), v)
+}
+
+// provided is what a function returns, or any other value as it is.
+func (m *machine) provided(v *value) *value {
+	if target := m.closures[v]; target != nil && m.canFollow(target) {
+		return m.invoke(target, nil, suite.Place{})
+	}
+	return v
 }
 
 func (m *machine) forEffect(n *node, s *scope) *value {
@@ -54,6 +64,10 @@ func foldView(name string, of *value, rest []*value) *value {
 		return op("message", of)
 	case name == "text" && (of.Kind == tree.KindString || of.Kind == tree.KindNumber):
 		return suite.NewValue(tree.KindString, of.Text)
+	case name == "items" && of.Kind == tree.KindRecord:
+		return op("entries", of)
+	case name == "items":
+		return of
 	case name == "power" && len(rest) == 1:
 		return foldBinary("**", of, rest[0])
 	case name == "slice" && of.Kind == tree.KindList && isLiteral(of):

@@ -99,7 +99,7 @@ func (m *machine) eval(n *node, s *scope) *value {
 	case tree.KindNumber:
 		return parseNumber(n.Text)
 	case tree.KindName:
-		return m.read(n.Text, s)
+		return m.name(n, s)
 	case tree.KindMember:
 		return m.member(m.eval(n.Kid(0), s), n.Text)
 	case tree.KindIndex:

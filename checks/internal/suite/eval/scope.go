@@ -23,6 +23,8 @@ type variable struct {
 	// declaration gives the value on first use, in the scope home.
 	declaration *node
 	home        *scope
+	// overloads are the functions declared earlier under the same name.
+	overloads []*node
 	// resolving guards against a declaration that refers to itself.
 	resolving bool
 }
@@ -63,6 +65,9 @@ func (m *machine) hoist(body []*node, s *scope) {
 		case n.Is(tree.KindImport) && n.Text == "*":
 			s.wildcards = append(s.wildcards, n.Kid(0).Text)
 		case n == nil || n.Text == "":
+		case n.Kind == tree.KindFunc && s.variables[n.Text] != nil && s.variables[n.Text].declaration.Is(tree.KindFunc):
+			earlier := s.variables[n.Text]
+			s.put(n.Text, &variable{declaration: n, home: s, overloads: append(earlier.overloads, earlier.declaration)})
 		case n.Kind == tree.KindImport, n.Kind == tree.KindFixture, n.Kind == tree.KindFunc, n.Kind == tree.KindGroup:
 			s.put(n.Text, &variable{declaration: n, home: s})
 		}
@@ -123,6 +128,7 @@ func (m *machine) force(v *variable) *value {
 		result = m.importedAs(n, v.home.path)
 	case tree.KindFunc:
 		result = m.function(n, v.home)
+		m.closures[result].overloads = v.overloads
 	case tree.KindGroup:
 		result = m.class(n, v.home)
 	case tree.KindFixture:

@@ -6,9 +6,15 @@ import (
 	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/csharp"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/golang"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/java"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/javascript"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/kotlin"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/php"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/python"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/ruby"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/rust"
 )
 
 // all is the one list of readers. A reader loads its grammar on first use.
@@ -16,6 +22,12 @@ var all = []*suite.Language{
 	golang.Language,
 	javascript.Language,
 	python.Language,
+	java.Language,
+	kotlin.Language,
+	rust.Language,
+	csharp.Language,
+	ruby.Language,
+	php.Language,
 }
 
 // For returns the reader of a file, or nil if there is none.

@@ -28,8 +28,15 @@ type Source struct {
 
 // Parse reads a file. A syntax error is no error here: see Source.Check.
 func Parse(language syntax.Language, content []byte) (*Source, error) {
+	return ParseMasked(language, content, content)
+}
+
+// ParseMasked reads a file through a mask: a copy of the same length in which
+// what the grammar gets wrong is spelled in a way that it gets right. The nodes
+// have the text of the file itself. The mask must keep the line ends.
+func ParseMasked(language syntax.Language, content, mask []byte) (*Source, error) {
 	// A reader has no context, and the parser has a time limit of its own.
-	count, at, err := syntax.Flatten(context.Background(), language, content)
+	count, at, err := syntax.Flatten(context.Background(), language, mask)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +85,21 @@ func (n *Node) adopt(child *Node, named bool, source *Source) {
 		*list, source.slab = source.slab[:0:2], source.slab[2:]
 	}
 	*list = append(*list, child)
+}
+
+// Fragment reads code that the grammar took for mere tokens, such as a macro's
+// arguments. The prefix and suffix make a file of it, and at is where it stands.
+func Fragment(language syntax.Language, prefix, code, suffix string, at tree.Span) (*Source, error) {
+	source, err := Parse(language, []byte(prefix+code+suffix))
+	if err != nil {
+		return nil, err
+	}
+	shift := at.Start - int32(len(prefix))
+	source.Root.Walk(func(n *Node) bool {
+		n.Span = tree.Span{Line: n.Line + at.Line - 1, Start: min(max(n.Start+shift, at.Start), at.End), End: min(max(n.End+shift, at.Start), at.End)}
+		return true
+	})
+	return source, nil
 }
 
 // Check returns an error for the first flaw whose text holds one of the words

@@ -61,14 +61,20 @@ func (w *Walker) Under(n *Node, path string) []*tree.Node { return w.List(n.Get(
 func (w *Walker) List(nodes []*Node) []*tree.Node {
 	lowered := make([]*tree.Node, 0, len(nodes))
 	for _, n := range nodes {
-		switch each := w.Lower(n); {
-		case each.Is(tree.KindBlock) && each.Text == spliced:
-			lowered = append(lowered, each.Kids...)
-		case each != nil:
-			lowered = append(lowered, each)
-		}
+		lowered = Append(lowered, w.Lower(n))
 	}
 	return lowered
+}
+
+// Append adds a node to a list, as List does.
+func Append(list []*tree.Node, n *tree.Node) []*tree.Node {
+	switch {
+	case n == nil:
+		return list
+	case n.Kind == tree.KindBlock && n.Text == spliced:
+		return append(list, n.Kids...)
+	}
+	return append(list, n)
 }
 
 const spliced = "spliced"
@@ -140,7 +146,7 @@ func Op(name string, paths ...string) Rule {
 // If is the rule for a branch or a conditional expression.
 func If(condition, then, otherwise string) Rule {
 	return func(w *Walker, n *Node) *tree.Node {
-		return tree.If(w.At(n, condition), w.At(n, then), w.At(n, otherwise))
+		return Branch(w.At(n, condition), w.At(n, then), w.At(n, otherwise))
 	}
 }
 

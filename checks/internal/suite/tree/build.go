@@ -73,6 +73,7 @@ func Call(callee *Node, args ...*Node) *Node {
 //	mapped(a, f)  filtered(a, f)  all(a)  some(a)  slice(a, from, to)  count(n)
 //	arguments(row)                    a row as a list: itself, or a list of it alone
 //	option(record, name)  text(a)     a field or else nil; a value as a string
+//	items(a)  provided(a)             a record's entries or a list's items; a Func's result or any other value
 //	decorate(d, f)                    what d returns for Func f, if d is test code; else f
 //	within(manager, f)                manager(f), if manager is test code; else f(manager)
 //
