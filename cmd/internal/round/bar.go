@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 
 	"github.com/gauntlet-gate/gauntlet/checks"
 	"github.com/gauntlet-gate/gauntlet/checks/freeze"
@@ -16,6 +17,8 @@ type Bar struct {
 	// Dir is where commands run and File is the standing contract, both
 	// relative to the repository's root.
 	Dir, File string
+	// Job is a job contract that the change adds or edits, or "".
+	Job string
 	// Missing, if not nil, says that there is no contract. The settings are
 	// then the defaults.
 	Missing error
@@ -32,6 +35,11 @@ func ReadBar(ctx context.Context, request Request) (Bar, error) {
 	bar.Effective, _, err = freeze.Resolve(ctx, freeze.Input{
 		Change: target.change, Dir: bar.Dir, Path: bar.File, Rules: checks.Rules(), Waivers: request.Waivers,
 	})
+	for _, file := range target.change.Files {
+		if path.Base(file.New.Path) == contract.FileName && (bar.Job == "" || bar.Job == bar.File) {
+			bar.Job = file.New.Path
+		}
+	}
 	_, faulty := errors.AsType[*contract.Error](err)
 	if _, absent := target.change.After.Stat(bar.File); err != nil && !faulty && errors.Is(absent, fs.ErrNotExist) {
 		bar.Settings, bar.MaxRounds, bar.Missing = contract.DefaultSettings(), contract.Blank().MaxRounds, err
