@@ -26,6 +26,12 @@ inputs:
   report-path:
     description: On workflow_run, the downloaded report.json to post for a fork's pull request.
     default: ""
+  shard:
+    description: I/N, such as 2/4, to do one part of the work. A shard posts nothing; upload its output folder for the merge.
+    default: ""
+  merge:
+    description: The folder in the workspace that holds the shards' downloaded output, to give one verdict on them.
+    default: ""
 
 outputs:
   verdict:

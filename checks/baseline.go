@@ -25,7 +25,7 @@ type baseLooks struct {
 // photographBase must come before the head's commands, which may take the port.
 func (r *run) photographBase(ctx context.Context) baseLooks {
 	settings := r.bar.Settings
-	if !settings.Web.Visual.Enabled || !settings.Web.HasTarget() || !r.wants(gate.CheckViewports) ||
+	if !settings.Web.Visual.Enabled || !r.checksApp() || !r.wants(gate.CheckViewports) ||
 		settings.Rules["visual-change"] == gate.Off || r.Change.Base == "" {
 		return baseLooks{}
 	}
@@ -58,6 +58,10 @@ func (r *run) serveAndPhotographBase(ctx context.Context) (*viewports.Baseline, 
 		return nil, fmt.Errorf("the base revision could not be served: %w", err)
 	}
 	defer base.Stop()
+	// Pages that are found may stand at other positions in the head.
+	if !findsPages(web) {
+		return viewports.Photograph(ctx, r.ownPages(base), web)
+	}
 	return viewports.Photograph(ctx, base, web)
 }
 

@@ -25,6 +25,9 @@ func (r *run) crossRun(ctx context.Context) {
 		SkipRule: scanRules[slices.IndexFunc(scanRules, func(rule gate.Rule) bool { return rule.ID == "test-skipped" })],
 		Announce: func() { r.announce("Crossing the tests with the base") },
 	}
+	if !r.leads() {
+		in.Blocks, in.ReceiptsOnly = r.blocksOfShare(), true
+	}
 	if r.bar.Claims {
 		in.Goal = r.bar.Goal
 	}

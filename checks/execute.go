@@ -3,10 +3,12 @@ package checks
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/browser"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/script"
 	"github.com/gauntlet-gate/gauntlet/checks/proof"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -43,12 +45,12 @@ func (r *run) runWithApp(ctx context.Context) {
 	}()
 
 	r.announce("Running the contract's commands")
-	r.record(ctx, proof.Run(ctx, proof.Input{
+	r.record(ctx, r.noteSkipped(proof.Run(ctx, proof.Input{
 		Dir: r.workDir, OutDir: r.OutDir, Revision: r.revision(), Settings: r.Loop.withoutInstalled(r.bar.Settings), Blocks: r.blocks(),
-		Runner: r.Runner, Change: r.Change, MissingHint: r.MissingHint,
+		Runner: r.Runner, Change: r.Change, MissingHint: r.MissingHint, Pinned: slices.Concat(r.bar.Blocks, r.bar.Skipped),
 		BeforeCommand: func(command string) error { return app.startFor(ctx, command) },
 		Cleanup:       func(stop func()) { stopBackground = stop },
-	}))
+	})))
 	if ctx.Err() == nil {
 		r.checkApp(ctx, app)
 	}
@@ -81,10 +83,26 @@ func (r *run) checkOut(ctx context.Context) (remove func(), err error) {
 
 // blocks are the commands to run: without the proof check, only the setup.
 func (r *run) blocks() []contract.Block {
+	if r.sharded() {
+		return r.blocksOfShare()
+	}
 	if r.wants(gate.CheckProof) {
 		return r.bar.Blocks
 	}
 	return slices.DeleteFunc(slices.Clone(r.bar.Blocks), func(block contract.Block) bool { return !block.Setup })
+}
+
+// noteSkipped tells of the blocks whose paths the change does not touch.
+func (r *run) noteSkipped(result gate.Result) gate.Result {
+	for _, block := range r.bar.Skipped {
+		last := block.Commands[len(block.Commands)-1]
+		result.Notes = append(result.Notes, fmt.Sprintf("Not run, since the change touches nothing in `%s`: the block with `%s` (%s:%d).",
+			block.Paths, script.Brief(last.Text), block.Path, last.Line))
+	}
+	if result.Status == gate.StatusPass && !slices.ContainsFunc(r.bar.Blocks, func(block contract.Block) bool { return !block.Setup }) {
+		result.Status, result.Reason, result.Summary = gate.StatusNotApplicable, "no block applies to the paths that the change touches", ""
+	}
+	return result
 }
 
 func (r *run) setupFailed() bool {

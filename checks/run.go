@@ -29,6 +29,10 @@ type Input struct {
 	OutDir string
 	// Only, if not empty, limits the run to these checks.
 	Only []gate.CheckID
+	// Shard, if it is valid, limits the run to that part of the work. Merge, if
+	// set, takes the place of running the change's code.
+	Shard Shard
+	Merge *Merge
 	// Title is the pull request's title, if there is one.
 	Title   string
 	Waivers []gate.Waiver
@@ -51,6 +55,8 @@ type Outcome struct {
 	// Results has one result for each check that was asked for.
 	Results  []gate.Result
 	Criteria []gate.Criterion
+	// Work is set for a shard.
+	Work *Work
 }
 
 // run is the state that the stages of one round share.
@@ -63,6 +69,11 @@ type run struct {
 	// agentRunner is Runner with the secrets that only agents get.
 	agentRunner shell.Runner
 	looks       baseLooks
+	// share and work are a shard's items and its account of them.
+	share items
+	work  *Work
+	// incomplete says that a merge lacks a part of the work.
+	incomplete bool
 
 	mu      sync.Mutex
 	results map[gate.CheckID]gate.Result
@@ -86,6 +97,9 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	}
 	contracts.Findings = slices.Concat(contracts.Findings, r.trials.Weakenings)
 	r.record(ctx, contracts)
+	if in.Shard.Valid() {
+		r.takeShare()
+	}
 
 	// The scan runs even when it is not reported: it finds the secrets to mask.
 	r.announce("Scanning the diff")
@@ -94,7 +108,9 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	if r.wants(gate.CheckCritic) {
 		r.record(ctx, r.critique(ctx))
 	}
-	if r.wants(executing...) {
+	if in.Merge != nil {
+		r.merge()
+	} else if r.wants(executing...) {
 		r.execute(ctx)
 	}
 	return r.outcome(), nil
@@ -134,11 +150,14 @@ func (r *run) outcome() Outcome {
 	_, decided := gate.Decide(r.asked(), gate.Policy{Rules: Rules(), Levels: r.bar.Settings.Rules, Waivers: r.Waivers})
 	criteria, unproven := freeze.Criteria(r.bar, decided)
 	// A partial run has not looked for all the evidence.
-	if len(r.Only) == 0 {
+	if len(r.Only) == 0 && !r.incomplete {
 		contracts.Findings = slices.Concat(contracts.Findings, unproven)
 	}
 	r.results[gate.CheckContract] = contracts
-	return Outcome{Contract: r.bar, Results: r.asked(), Criteria: criteria}
+	if r.sharded() {
+		criteria = nil
+	}
+	return Outcome{Contract: r.bar, Results: r.asked(), Criteria: criteria, Work: r.work}
 }
 
 // asked lists a result for each check that was asked for.

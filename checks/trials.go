@@ -46,6 +46,8 @@ func (r *run) runTrials(ctx context.Context, app *app) gate.Result {
 	switch {
 	case !in.Applies():
 		return gate.NotApplicable(gate.CheckTrials, "there are no trials in "+trials.Folder)
+	case r.bar.WebSkipped:
+		return r.webSkipped(gate.CheckTrials)
 	case !r.bar.Settings.Web.HasTarget():
 		result := gate.NotJudged(gate.CheckTrials, noTrialTarget)
 		if r.trials.Err != nil {

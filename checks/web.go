@@ -36,11 +36,15 @@ func (r *run) checkApp(ctx context.Context, app *app) {
 	}, func(check appCheck) bool { return !r.wants(check.id) })
 
 	pending = slices.DeleteFunc(pending, func(check appCheck) bool {
-		noPages := r.bar.Settings.Web.APIOnly && !check.calledFor
-		if noPages {
+		switch {
+		case r.bar.WebSkipped:
+			r.record(ctx, r.webSkipped(check.id))
+		case r.bar.Settings.Web.APIOnly && !check.calledFor:
 			r.record(ctx, gate.NotApplicable(check.id, "web.api_only says that the app has no pages"))
+		default:
+			return false
 		}
-		return noPages
+		return true
 	})
 
 	if len(pending) == 0 || !r.bar.Settings.Web.HasTarget() {
@@ -59,6 +63,10 @@ func (r *run) checkApp(ctx context.Context, app *app) {
 		checking.Go(func() { r.record(ctx, check.against(ctx, running)) })
 	}
 	checking.Wait()
+}
+
+func (r *run) webSkipped(id gate.CheckID) gate.Result {
+	return gate.NotApplicable(id, "the change touches nothing in web.when ("+r.bar.Standing.Web.When.String()+")")
 }
 
 func (r *run) reach(ctx context.Context, app *app, step string) (*site.Site, error) {
@@ -93,8 +101,18 @@ func (r *run) auditHeaders(ctx context.Context, running *site.Site) gate.Result 
 }
 
 func (r *run) measureViewports(ctx context.Context, running *site.Site) gate.Result {
-	result := viewports.Check(ctx, running, r.bar.Settings.Web, r.OutDir)
-	r.looks.compare(ctx, running, r.bar.Settings, r.OutDir, &result)
+	own := r.ownPages(running)
+	if r.sharded() {
+		r.work.Pages, r.work.Examined = pathsOf(running), pathsOf(own)
+	}
+	if len(own.Pages()) == 0 {
+		return gate.NotApplicable(gate.CheckViewports, "other shards have all the pages")
+	}
+	result, sightings := viewports.Survey(ctx, own, r.bar.Settings.Web, r.OutDir)
+	if r.sharded() {
+		r.work.Sightings = sightings
+	}
+	r.looks.compare(ctx, own, r.bar.Settings, r.OutDir, &result)
 	return result
 }
 

@@ -28,6 +28,8 @@ type Input struct {
 	Blocks   []contract.Block
 	// Receipts are the proof check's. A proof without one is taken to pass.
 	Receipts []gate.Receipt
+	// ReceiptsOnly reports what the proofs' own output shows, and crosses nothing.
+	ReceiptsOnly bool
 	// Goal is the job contract's, and Title the pull request's. Either may be "".
 	Goal, Title string
 	Runner      shell.Runner
@@ -75,6 +77,10 @@ func (c *check) run(ctx context.Context) (err error) {
 	var setup []string
 	c.proofs, setup = c.Input.proofs()
 	c.readReceipts()
+	if c.ReceiptsOnly {
+		c.result.Status, c.result.Reason = gate.StatusNotApplicable, "the first shard crosses the tests"
+		return nil
+	}
 
 	if c.changes, err = readChanges(c.Input, c.proofs); err != nil {
 		return fmt.Errorf("cannot read the change: %w", err)

@@ -1,6 +1,7 @@
 package crossrun
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -26,6 +27,12 @@ type pinned struct {
 	builds []string
 	// afterServer says that its block started something in the background.
 	afterServer bool
+}
+
+// gave reports whether a receipt is this command's, and not that of another
+// block's command with the same text.
+func (p *pinned) gave(receipt gate.Receipt) bool {
+	return !receipt.Setup && receipt.Command == p.Text && (receipt.Source == "" || receipt.Source == fmt.Sprintf("%s:%d", p.contractPath, p.Line))
 }
 
 // revision adapts a tree to what discovery reads.
@@ -63,7 +70,7 @@ func (in Input) proofs() (proofs []*pinned, setup []string) {
 			case block.Setup:
 				setup = append(setup, p.scope.Script(command.Text))
 			case role == script.Proof:
-				if at := slices.IndexFunc(receipts, func(r gate.Receipt) bool { return !r.Setup && r.Command == command.Text }); at >= 0 {
+				if at := slices.IndexFunc(receipts, p.gave); at >= 0 {
 					p.receipt = receipts[at]
 					receipts = slices.Delete(receipts, at, at+1)
 				}

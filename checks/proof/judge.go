@@ -68,7 +68,8 @@ func (r *run) report(rule gate.Rule, s statement, message string, receipt gate.R
 	r.result.Findings = append(r.result.Findings, finding)
 }
 
-func summary(receipts []gate.Receipt) string {
+// Summary counts the proofs that passed.
+func Summary(receipts []gate.Receipt) string {
 	passed, total := 0, 0
 	for _, receipt := range receipts {
 		if receipt.Setup || receipt.Status == gate.StatusNotApplicable {

@@ -30,7 +30,9 @@ type Input struct {
 	// Settings.Setup runs before the first block.
 	Settings contract.Settings
 	Blocks   []contract.Block
-	Runner   shell.Runner
+	// Pinned lists the contract's blocks, if Blocks is only some of them.
+	Pinned []contract.Block
+	Runner shell.Runner
 	// Change tells which test files are tracked. With nil they are not watched.
 	Change *git.Change
 
@@ -73,7 +75,7 @@ func Run(ctx context.Context, in Input) gate.Result {
 	case err != nil && !errors.Is(err, errSetupFailed):
 		r.result.MarkNotJudged(err.Error())
 	}
-	r.result.Summary = summary(r.result.Receipts)
+	r.result.Summary = Summary(r.result.Receipts)
 	return r.result
 }
 
@@ -95,22 +97,24 @@ func (r *run) all(ctx context.Context) (err error) {
 	if r.tests, err = watchTests(ctx, r.Change, r.Dir, r.Settings); err != nil {
 		return fmt.Errorf("cannot list the tracked test files: %w", err)
 	}
-	proves := false
 	for _, block := range slices.Concat(setupBlocks(r.Settings.Setup), r.Blocks) {
 		session := r.Runner.Session(r.Dir)
 		r.sessions = append(r.sessions, session)
 		for _, next := range plan(block) {
-			proves = proves || (!next.setup && next.role != script.Step && next.role != script.Background)
 			if err := r.statement(ctx, session, next); err != nil {
 				return err
 			}
 		}
 	}
-	if !proves {
+	if !slices.ContainsFunc(slices.Concat(r.Blocks, r.Pinned), proves) {
 		r.result.Findings = append(r.result.Findings,
 			ruleVacuous.Finding("No pinned command can show that the change is wrong: each one only prepares, or runs in the background."))
 	}
 	return nil
+}
+
+func proves(block contract.Block) bool {
+	return slices.ContainsFunc(plan(block), func(s statement) bool { return !s.setup && s.role != script.Step && s.role != script.Background })
 }
 
 func setupBlocks(commands []string) []contract.Block {

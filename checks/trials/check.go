@@ -26,6 +26,8 @@ const maxDocumentBytes = 16 << 20
 type Options struct {
 	// IDs limits the run to these trials.
 	IDs []string
+	// Share, if not empty, lists the trials to judge, while other runs judge the rest.
+	Share []string
 	// Holdouts are more folders of trials.
 	Holdouts []string
 	// BlockersOnly leaves out the probes.
@@ -49,7 +51,8 @@ func (in Input) Applies() bool {
 }
 
 func (in Input) probesDocument() bool {
-	return in.Settings.Web.OpenAPI != "" && !in.Options.BlockersOnly && (len(in.Options.IDs) == 0 || slices.Contains(in.Options.IDs, documentTrial))
+	return in.Settings.Web.OpenAPI != "" && !in.Options.BlockersOnly && in.Options.judges(documentTrial) &&
+		(len(in.Options.IDs) == 0 || slices.Contains(in.Options.IDs, documentTrial))
 }
 
 // Check runs the trials. They change the app's data and may bring it down, so
@@ -72,21 +75,27 @@ func Check(ctx context.Context, app *site.Site, in Input) gate.Result {
 	// Every blocker runs before any probe, since probes leave odd data behind.
 	var ladders []*ladder
 	for _, trial := range in.Set.Trials {
-		ladders = append(ladders, runBlockers(ctx, config, trial, in.Options.Reveal))
+		// The document's trial must know which operations all the others reach.
+		if in.Options.judges(trial.ID) || in.Options.judges(documentTrial) {
+			ladders = append(ladders, runBlockers(ctx, config, trial, in.Options.Reveal))
+		}
 	}
 	var records []record
 	var probed []string
 	for _, l := range ladders {
+		for _, seed := range l.seeds {
+			probed = append(probed, seed.Operation())
+		}
+		if !in.Options.judges(l.ID) {
+			continue
+		}
 		if !in.Options.BlockersOnly {
 			l.climb(ctx, config)
 		}
 		records = append(records, l.record)
-		for _, seed := range l.seeds {
-			probed = append(probed, seed.Operation())
-		}
 	}
 	if config.API != nil && in.probesDocument() {
-		records = append(records, probeDocument(ctx, config, probed, len(records) == 0)...)
+		records = append(records, probeDocument(ctx, config, probed, len(ladders) == 0)...)
 	}
 
 	result := judge(records, settings)

@@ -35,7 +35,7 @@ func judge(records []record, settings contract.Trials) gate.Result {
 		}
 	}
 	result.Findings = append(result.Findings, probed...)
-	result.Summary = fmt.Sprintf("%s: %s, %s risk", count(len(records), "trial"), whole.Clearance, whole.Risk)
+	result.Summary = summarize(whole)
 	if len(records) > 0 {
 		result.Notes = append(result.Notes, "Confidence is "+confidenceFormula+".")
 	}

@@ -141,7 +141,8 @@ func (d *defect) name() string {
 
 // merger folds one cause on many pages into one finding for each width.
 type merger struct {
-	causes []*sharedCause
+	causes    []*sharedCause
+	sightings []Sighting
 }
 
 type sharedCause struct {
@@ -151,6 +152,7 @@ type sharedCause struct {
 }
 
 func (m *merger) add(finding gate.Finding, likeness string) {
+	m.sightings = append(m.sightings, Sighting{finding, likeness})
 	key := fmt.Sprintf("%s %d %q %q", finding.Rule, finding.Viewport, finding.Selector, likeness)
 	if at := slices.IndexFunc(m.causes, func(c *sharedCause) bool { return c.key == key }); at >= 0 {
 		m.causes[at].otherPages = append(m.causes[at].otherPages, pagePath(finding.URL))

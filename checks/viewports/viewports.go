@@ -25,15 +25,22 @@ const mostTabs = 3
 // Check examines every page of the site at every width. It saves a screenshot
 // of each defect under outDir, unless that is "".
 func Check(ctx context.Context, app *site.Site, web contract.Web, outDir string) gate.Result {
+	result, _ := Survey(ctx, app, web, outDir)
+	return result
+}
+
+// Survey is Check, and also returns what Join needs.
+func Survey(ctx context.Context, app *site.Site, web contract.Web, outDir string) (gate.Result, []Sighting) {
 	chromium, err := browser.Start(ctx, web.Browser)
 	if err != nil {
-		return gate.NotJudged(gate.CheckViewports, err.Error())
+		return gate.NotJudged(gate.CheckViewports, err.Error()), nil
 	}
 	defer chromium.Close()
 
-	result := judge(observeAll(ctx, chromium, app, web, evidence(outDir)))
-	result.Summary = fmt.Sprintf("%s at %s", count(len(app.Pages()), "page"), listWidths(widthsOf(devices(web.Widths))))
-	return result
+	observations := observeAll(ctx, chromium, app, web, evidence(outDir))
+	result := judge(observations)
+	result.Summary = summary(len(app.Pages()), web)
+	return result, sightingsOf(observations)
 }
 
 func observeAll(ctx context.Context, chromium *browser.Browser, app *site.Site, web contract.Web, files evidence) []observation {

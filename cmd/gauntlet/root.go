@@ -38,6 +38,7 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or a bad contract, 3 not judged.`,
 	root.PersistentFlags().StringVar(&c.format, "format", formatText, "what to print: text or json")
 	root.AddCommand(
 		c.runCommand(),
+		c.mergeCommand(),
 		c.scanCommand(),
 		c.loopCommand(),
 		c.reviewCommand(),

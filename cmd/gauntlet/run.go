@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,46 +20,79 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate/shell"
 )
 
+// roundFlags are those of the commands that record a round.
+type roundFlags struct {
+	change               changeFlags
+	out, keyFile, critic string
+}
+
+func (f *roundFlags) addTo(command *cobra.Command) {
+	f.change.addTo(command)
+	command.Flags().StringVar(&f.out, "out", "", "write the report, ledger and evidence to `DIR` (default: "+output.DefaultDir+")")
+	command.Flags().StringVar(&f.keyFile, "signing-key", "", "sign the acceptance packet with the Ed25519 key in `FILE` (default: $"+packet.KeyVariable+")")
+	command.Flags().StringVar(&f.critic, "critic", "", "have `CMD` score the change: claude, codex, gemini or any command")
+}
+
+func (f *roundFlags) request() (round.Request, error) {
+	request, err := f.change.request()
+	if err != nil {
+		return request, err
+	}
+	request.Agents.Critic = agent.FromFlag(f.critic)
+	request.SigningKey, err = packet.LoadSigningKey(cmp.Or(f.keyFile, os.Getenv(packet.KeyVariable)))
+	return request, err
+}
+
 func (c *cli) runCommand() *cobra.Command {
-	var change changeFlags
-	var out, keyFile, critic string
+	var flags roundFlags
 	var only []string
+	var shard string
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Judge a change against its contract, and record the round",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			request, err := change.request()
+			request, err := flags.request()
 			if err != nil {
 				return err
 			}
 			if request.Only, err = checkIDs(only); err != nil {
 				return err
 			}
-			if request.SigningKey, err = packet.LoadSigningKey(cmp.Or(keyFile, os.Getenv(packet.KeyVariable))); err != nil {
-				return err
+			if request.Shard, err = checks.ParseShard(shard); err != nil {
+				return fmt.Errorf("--shard: %w", err)
 			}
-			request.Agents.Critic = agent.FromFlag(critic)
-			request.Runner, request.Progress = shell.Runner{Live: c.stderr}, c.stderr
-			folder, err := round.OpenFolder(command.Context(), request, out)
-			if err != nil {
-				return err
+			if shard != "" && (len(only) > 0 || flags.critic != "") {
+				return errors.New("--shard goes with neither --only nor --critic: a shard must do all of its part, and `gauntlet merge` asks the critic")
 			}
-			defer folder.Close()
-			report, err := round.Local(command.Context(), request, folder)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintln(c.stderr)
-			return c.showReport(report, shortPath(folder.Path))
+			return c.play(command.Context(), request, flags.out, nil)
 		},
 	}
-	change.addTo(command)
-	command.Flags().StringVar(&out, "out", "", "write the report, ledger and evidence to `DIR` (default: "+output.DefaultDir+")")
+	flags.addTo(command)
 	command.Flags().StringSliceVar(&only, "only", nil, "run only these `CHECK`s, and record no round")
-	command.Flags().StringVar(&keyFile, "signing-key", "", "sign the acceptance packet with the Ed25519 key in `FILE` (default: $"+packet.KeyVariable+")")
-	command.Flags().StringVar(&critic, "critic", "", "have `CMD` score the change: claude, codex, gemini or any command")
+	command.Flags().StringVar(&shard, "shard", "", "do only part `I/N` of the work, for gauntlet merge to judge")
 	return command
+}
+
+// play runs a round on this machine or, given their folders, merges its shards.
+func (c *cli) play(ctx context.Context, request round.Request, out string, shards []string) error {
+	request.Runner, request.Progress = shell.Runner{Live: c.stderr}, c.stderr
+	folder, err := round.OpenFolder(ctx, request, out)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if len(shards) > 0 {
+		if request.Merge, err = round.FindShards(shards, folder); err != nil {
+			return err
+		}
+	}
+	report, err := round.Local(ctx, request, folder)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(c.stderr)
+	return c.showReport(report, shortPath(folder.Path))
 }
 
 func checkIDs(names []string) ([]gate.CheckID, error) {

@@ -23,6 +23,12 @@ inputs:
   report-path:
     description: On workflow_run, the downloaded report.json to post for a fork's pull request.
     default: ""
+  shard:
+    description: I/N, such as 2/4, to do one part of the work. A shard posts nothing; upload its output folder for the merge.
+    default: ""
+  merge:
+    description: The folder in the workspace that holds the shards' downloaded output, to give one verdict on them.
+    default: ""
 
 outputs:
   verdict:
@@ -51,3 +57,5 @@ runs:
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_SIGNING_KEY: ${{ inputs.signing-key }}
         INPUT_REPORT_PATH: ${{ inputs.report-path }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_MERGE: ${{ inputs.merge }}

@@ -23,6 +23,8 @@ type inputs struct {
 	pull string
 	// reportPath is the downloaded report that a workflow_run job relays.
 	reportPath string
+	// shard is I/N as it was typed, and merge the shards' folders, one a line.
+	shard, merge string
 }
 
 func readInputs() inputs {
@@ -39,6 +41,8 @@ func readInputs() inputs {
 		workingDirectory: input("working-directory"),
 		pull:             input("pr"),
 		reportPath:       input("report-path"),
+		shard:            input("shard"),
+		merge:            input("merge"),
 	}
 }
 

@@ -51,6 +51,9 @@ func (j *job) judge(ctx context.Context) (gate.Report, error) {
 		return gate.Report{}, err
 	}
 	defer folder.Close()
+	if err := j.split(&request, space, folder); err != nil {
+		return gate.Report{}, err
+	}
 	if err := round.Prepare(folder); err != nil {
 		return gate.Report{}, err
 	}
@@ -65,6 +68,9 @@ func (j *job) judge(ctx context.Context) (gate.Report, error) {
 	seen, err := j.observe(ctx, space, repo, request)
 	if err != nil {
 		return gate.Report{}, err
+	}
+	if err := round.SaveShard(folder, seen); err != nil {
+		return gate.Report{}, notJudged{err}
 	}
 	if t.tested != j.event.head {
 		seen.Report.Head, seen.Report.Merge = j.event.head, t.tested

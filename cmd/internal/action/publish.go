@@ -42,6 +42,10 @@ func (j *job) publish(ctx context.Context, done judgement) {
 	fmt.Fprint(j.console.log, "\n", render.Terminal{OutDir: done.out, Accept: render.AcceptComment}.Text(report))
 	j.console.setOutput("verdict", string(report.Verdict))
 	j.console.setOutput("report", filepath.Join(done.out, output.ReportFile))
+	if j.isShard() {
+		j.console.summarize(render.Summary(report, maxStepSummaryBytes-footnoteBytes))
+		return
+	}
 	j.console.summarize(render.Ledger(report, done.history, maxStepSummaryBytes-footnoteBytes))
 
 	ctx, release := outlast(ctx)
@@ -123,6 +127,9 @@ func (j *job) publishFailure(ctx context.Context, cause error) {
 	run.Summary = fmt.Sprintf("## Gauntlet: %s\n\n%s", gate.VerdictNotJudged, render.Fence("text", fmt.Sprintf("%.4000s", reason)))
 	j.console.setOutput("verdict", string(gate.VerdictNotJudged))
 	j.console.summarize(run.Summary)
+	if j.isShard() {
+		return
+	}
 
 	ctx, release := outlast(ctx)
 	defer release()

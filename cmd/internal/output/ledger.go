@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 
 	"github.com/gauntlet-gate/gauntlet/gate/ledger"
@@ -43,6 +44,17 @@ func (f *Folder) Ledger(branch string) (_ ledger.Ledger, note string, _ error) {
 	}
 	note = fmt.Sprintf("The ledger was damaged (%v). It is kept as %s in the output folder, and the rounds start again.", damage, aside)
 	return ledger.Ledger{PerTree: true}, note, nil
+}
+
+// PeekLedger reads a branch's ledger in a folder that another run may hold. One
+// that cannot be read is empty.
+func PeekLedger(dir, branch string) ledger.Ledger {
+	data, _ := os.ReadFile(filepath.Join(dir, ledgerName(branch))) // No data is damage, too.
+	history, damage := ledger.Decode(data)
+	if damage != nil {
+		return ledger.Ledger{}
+	}
+	return history
 }
 
 // SaveLedger stores the branch's ledger.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/output"
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 )
 
@@ -28,9 +29,15 @@ func Local(ctx context.Context, request Request, folder *output.Folder) (gate.Re
 	}
 
 	request.OutDir, request.Ledger = folder.Path, history
+	if request.Shard.Valid() && len(history.Frozen) == 0 {
+		request.Ledger.Frozen = frozenInProject(ctx, request, branch)
+	}
 	seen, err := Observe(ctx, request)
 	if err != nil {
 		return gate.Report{}, fmt.Errorf("%w%s", err, strings.TrimSuffix("\n"+damage, "\n"))
+	}
+	if err := SaveShard(folder, seen); err != nil {
+		return gate.Report{}, err
 	}
 	if damage != "" {
 		seen.Report.Notes = append(seen.Report.Notes, damage)
@@ -42,6 +49,16 @@ func Local(ctx context.Context, request Request, folder *output.Folder) (gate.Re
 		}
 	}
 	return report, Save(folder, report, history, request.SigningKey)
+}
+
+// frozenInProject reads what the project's own ledger has frozen, which a merge
+// into that folder will hold its shards to. If it cannot, the merge says so.
+func frozenInProject(ctx context.Context, request Request, branch string) []contract.Frozen {
+	root, err := Root(ctx, request)
+	if err != nil {
+		return nil
+	}
+	return output.PeekLedger(filepath.Join(root, output.DefaultDir), branch).Frozen
 }
 
 // OpenFolder opens the output folder named out or, if that is "", the project's

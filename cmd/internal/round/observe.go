@@ -4,8 +4,10 @@ package round
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks"
@@ -35,6 +37,10 @@ type Request struct {
 	OutDir string
 	// Only, if not empty, makes a partial run of these checks.
 	Only []gate.CheckID
+	// Shard, if it is valid, makes a partial run of that part of the work.
+	Shard checks.Shard
+	// Merge, if set, is judged in the place of running the change's code.
+	Merge *Shards
 	// Title is the pull request's title, if there is one.
 	Title   string
 	Waivers []gate.Waiver
@@ -59,6 +65,8 @@ type Observation struct {
 	Report gate.Report           `json:"report"`
 	Levels map[string]gate.Level `json:"levels,omitempty"`
 	Frozen []contract.Frozen     `json:"frozen,omitempty"`
+	// Work is set for a shard.
+	Work *checks.Work `json:"work,omitempty"`
 }
 
 // Observe runs the checks. An error means that nothing could be judged: the
@@ -74,6 +82,10 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 	if err != nil {
 		return Observation{}, err
 	}
+	merge, err := request.Merge.gather(target.change, request.OutDir)
+	if err != nil {
+		return Observation{}, err
+	}
 	runner := request.Runner
 	if runner.Masker == nil {
 		runner.Masker = &redact.Masker{}
@@ -83,7 +95,7 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 		Change: target.change, Dir: target.dir, Contract: target.contract, InPlace: request.InPlace,
 		OutDir: request.OutDir, Only: request.Only, Title: request.Title, Waivers: request.Waivers,
 		Frozen: request.Ledger.Frozen, Runner: runner, Progress: request.Progress, MissingHint: request.MissingHint,
-		Agents: request.Agents,
+		Agents: request.Agents, Shard: request.Shard, Merge: merge,
 		Trials: request.Trials, Loop: request.Loop,
 	})
 	if err != nil {
@@ -92,13 +104,18 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 
 	bar := outcome.Contract
 	report := describe(target.change)
-	report.Partial, report.MaxRounds = len(request.Only) > 0, bar.MaxRounds
+	report.Partial, report.MaxRounds = len(request.Only) > 0 || request.Shard.Valid(), bar.MaxRounds
 	report.Provenance, report.Diff = target.provenance(ctx, bar.Digest), diff
 	report.Checks, report.Criteria = outcome.Results, outcome.Criteria
 	if bar.Claims {
 		report.Goal = bar.Goal
 	}
-	return Observation{Report: finish(ctx, report, runner.Masker), Levels: bar.Settings.Rules, Frozen: bar.Frozen}, nil
+	if outcome.Work != nil {
+		report.Notes = append(report.Notes, fmt.Sprintf("This is shard %s. `gauntlet merge` gives the verdict on the change.", request.Shard))
+		// The rest of its account is names and paths, which the merge must be able to match.
+		maskValue(reflect.ValueOf(outcome.Work.Sightings), runner.Masker)
+	}
+	return Observation{Work: outcome.Work, Report: finish(ctx, report, runner.Masker), Levels: bar.Settings.Rules, Frozen: bar.Frozen}, nil
 }
 
 func describe(change *git.Change) gate.Report {

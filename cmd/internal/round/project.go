@@ -29,7 +29,7 @@ func openProject(ctx context.Context, request Request) (project, error) {
 	if err != nil {
 		return project{}, err
 	}
-	var exclude []string
+	exclude := request.Merge.paths()
 	if out, err := filepath.EvalSymlinks(request.OutDir); err == nil && request.OutDir != "" {
 		exclude = append(exclude, out)
 	}

@@ -39,7 +39,7 @@ var files = []struct {
 // Prepare clears what an earlier run said, so that a run that dies leaves no
 // verdict or packet that could be taken for its own. The rounds stay.
 func Prepare(folder *output.Folder) error {
-	errs := []error{packet.Remove(folder), folder.ResetEvidence()}
+	errs := []error{packet.Remove(folder), folder.Remove(shardFile), folder.ResetEvidence()}
 	for _, file := range files {
 		if !file.ofRound {
 			errs = append(errs, folder.Remove(file.name))
