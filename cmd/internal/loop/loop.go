@@ -116,7 +116,7 @@ func (l *loop) play(ctx context.Context) error {
 		attempt, err := l.shop.Build(ctx, workshop.Task{
 			From: l.Checkpoint.Report.Head, Prompt: builderPrompt(l.shop.Bar, l.Checkpoint.Report, l.Last),
 			Message: fmt.Sprintf("%s\n\nRound %d of `gauntlet loop` on %s.", subject(l.shop.Bar.Goal), number, l.state.Branch),
-			Log:     filepath.Join(l.folder.Path, "loop", fmt.Sprintf("builder-%d.log", number)),
+			Log:     filepath.Join(l.folder.Path, "loop", fmt.Sprintf("builder-%d", number)),
 		})
 		if err != nil {
 			return builderError{err}

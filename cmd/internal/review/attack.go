@@ -93,7 +93,7 @@ func (r *review) attack(ctx context.Context) error {
 	answers, errs := make([]answer, len(r.Charters)), make([]error, len(r.Charters))
 	var asking sync.WaitGroup
 	for i, charter := range r.Charters {
-		call := agent.Call{Prompt: r.attackPrompt(charter, diff), Log: r.logFile(fmt.Sprint("critic-", i+1))}
+		call := agent.Call{Prompt: r.attackPrompt(charter, diff), Log: r.logStem(fmt.Sprint("critic-", i+1)) + ".log"}
 		asking.Go(func() { answers[i], errs[i] = r.ask(ctx, change, call) })
 	}
 	asking.Wait()

@@ -56,7 +56,7 @@ func (l *lab) try(ctx context.Context, script string) (Evidence, error) {
 		return Evidence{}, err
 	}
 	edited, err := l.restore(ctx)
-	evidence := Evidence{Status: Unknown, ExitCode: &outcome.ExitCode, Output: outcome.Tail}
+	evidence := Evidence{Status: Unknown, ExitCode: &outcome.ExitCode, Output: l.shop.WithoutBlockers(outcome.Tail)}
 	switch {
 	case outcome.TimedOut:
 		evidence.Reason = "its reproduction ran out of time"

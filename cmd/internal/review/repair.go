@@ -18,7 +18,7 @@ import (
 func (r *review) repair(ctx context.Context) error {
 	r.shop.Say("Round %d: the builder is repairing what was verified", r.report.Rounds)
 	attempt, err := r.shop.Build(ctx, workshop.Task{
-		From: r.report.Revision, Prompt: r.repairPrompt(), Log: r.logFile("builder"), Message: r.repairMessage(),
+		From: r.report.Revision, Prompt: r.repairPrompt(), Log: r.logStem("builder"), Message: r.repairMessage(),
 	})
 	if err != nil {
 		return err

@@ -117,6 +117,6 @@ func (r *review) play(ctx context.Context) gate.RunState {
 	}
 }
 
-func (r *review) logFile(name string) string {
-	return filepath.Join(r.folder.Path, "review", fmt.Sprintf("round-%d-%s.log", r.report.Rounds, name))
+func (r *review) logStem(name string) string {
+	return filepath.Join(r.folder.Path, "review", fmt.Sprintf("round-%d-%s", r.report.Rounds, name))
 }

@@ -27,7 +27,8 @@ type Task struct {
 	From, Prompt string
 	// Message is the commit's. The builder's own words are not kept.
 	Message string
-	// Log stores the builder's standard error.
+	// Log is a path less its extension: .log takes the builder's standard
+	// error, and .md its prompt and reply.
 	Log string
 }
 
@@ -51,7 +52,7 @@ func (s *Shop) Build(ctx context.Context, task Task) (Attempt, error) {
 		return Attempt{}, err
 	}
 	defer export.Remove()
-	if _, err := s.Builder().Tell(ctx, agent.Call{Dir: export.Path, Prompt: s.blockers.Mask(task.Prompt), Log: task.Log}); err != nil {
+	if err := s.tellBuilder(ctx, export, task); err != nil {
 		return Attempt{}, err
 	}
 	captured, err := export.Capture(ctx, s.Repo, s.IsContract)
@@ -64,6 +65,16 @@ func (s *Shop) Build(ctx context.Context, task Task) (Attempt, error) {
 		return Attempt{}, err
 	}
 	return attempt, s.Shelve(ctx, attempt.Commit)
+}
+
+// tellBuilder stores the exchange for a person to read. No critic sees it.
+func (s *Shop) tellBuilder(ctx context.Context, export *agent.Export, task Task) error {
+	prompt := s.WithoutBlockers(task.Prompt)
+	reply, err := s.Builder().Tell(ctx, agent.Call{Dir: export.Path, Prompt: prompt, Log: task.Log + ".log"})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(task.Log+".md", []byte(s.Request.Runner.Masker.Mask(prompt)+"\n# The builder's reply\n\n"+reply), 0o644)
 }
 
 // IsContract reports a path that is frozen.

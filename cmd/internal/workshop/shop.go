@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/secrets"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/render"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate/agent"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 	"github.com/gauntlet-gate/gauntlet/gate/redact"
 	"github.com/gauntlet-gate/gauntlet/gate/shell"
@@ -71,12 +73,18 @@ func Open(ctx context.Context, request round.Request) (*Shop, error) {
 		}
 	}
 	shop.StartFrom(start)
-	shop.Request.Runner.Masker = &redact.Masker{}
-	shop.Request.Runner.Masker.Add(redact.FromEnvironment(os.Environ())...)
-	for _, name := range shop.Bar.Settings.Agents.Secrets {
-		shop.Request.Runner.Masker.Add(os.Getenv(name))
-	}
+	shop.Request.Runner.Masker = knownSecrets(ctx, change, shop.Bar.Settings)
 	return shop, shop.learnBlockers(ctx, change)
+}
+
+func knownSecrets(ctx context.Context, change *git.Change, settings contract.Settings) *redact.Masker {
+	_, inDiff := secrets.Check(ctx, change, settings)
+	masker := &redact.Masker{}
+	masker.Add(slices.Concat(inDiff, redact.FromEnvironment(os.Environ()), settings.Web.Secrets(os.Getenv))...)
+	for _, name := range settings.Agents.Secrets {
+		masker.Add(os.Getenv(name))
+	}
+	return masker
 }
 
 // StartFrom takes up work that began earlier.

@@ -71,6 +71,9 @@ func (s *Shop) learnBlockers(ctx context.Context, change *git.Change) error {
 	return nil
 }
 
+// WithoutBlockers masks the trials' withheld lines in a text.
+func (s *Shop) WithoutBlockers(text string) string { return s.blockers.Mask(text) }
+
 var (
 	publicLine = regexp.MustCompile(`^(id|title|description|inspired_by|severity):|^[\s-]*\w+:\s*$`)
 	lineLeader = regexp.MustCompile(`^[\s-]*(text:)?\s*`)
