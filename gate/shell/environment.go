@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"encoding/base64"
 	"os"
 	"slices"
 	"strings"
@@ -40,7 +41,8 @@ func (r Runner) Environ() []string {
 	var secrets []string
 	for _, variable := range environ {
 		if name, value, _ := strings.Cut(variable, "="); slices.Contains(credentials, name) && len(value) >= shortestCredential {
-			secrets = append(secrets, value)
+			// The second form is that of the header with which git signs in.
+			secrets = append(secrets, value, base64.StdEncoding.EncodeToString([]byte("x-access-token:"+value)))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(environ), func(variable string) bool {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
@@ -62,6 +63,7 @@ func TestEnvironmentLacksTheGatesCredentials(t *testing.T) {
 	runner := shell.Runner{Env: []string{
 		"KEEP=1", "GITHUB_SHA=abc", "GITHUB_TOKEN=the-gates-own-value", "ALIAS=Bearer the-gates-own-value", "INPUT_PR=1",
 		"GAUNTLET_SIGNING_KEY=1", "GITHUB_OUTPUT=/file", "ACTIONS_RUNTIME_TOKEN=1", "GIT_DIR=.git",
+		"HEADER=basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:the-gates-own-value")),
 	}}
 	if got := runner.Environ(); !slices.Equal(got, []string{"KEEP=1", "GITHUB_SHA=abc"}) {
 		t.Errorf("got %q", got)
