@@ -135,24 +135,3 @@ func (l leak) finding(v version) gate.Finding {
 	finding.After = fmt.Sprintf("[hidden value, digest %x]", digest[:4])
 	return finding
 }
-
-var defaultFinder = sync.OnceValues(func() (*finder, error) {
-	rules, err := defaultRules()
-	return newFinder(rules), err
-})
-
-// Find returns the secrets that the built-in rules see in a text, such as a
-// command's output, so that they can be masked.
-func Find(ctx context.Context, text string) ([]string, error) {
-	f, err := defaultFinder()
-	if err != nil {
-		return nil, err
-	}
-	leaks, err := f.find(ctx, document{text: []byte(strings.ToValidUTF8(text, " "))})
-	var values []string
-	for _, l := range leaks {
-		values = append(values, l.secret)
-	}
-	slices.Sort(values)
-	return slices.Compact(values), err
-}

@@ -121,7 +121,7 @@ func TestWhatCannotBeScannedIsNotJudged(t *testing.T) {
 	}
 }
 
-func TestFindAgreesWithGitleaks(t *testing.T) {
+func TestTheFinderAgreesWithGitleaks(t *testing.T) {
 	text := strings.Join([]string{
 		"log " + token, "api_key: " + password, privateKey(7), "AKIA" + "QX7ZK3M2WB5RT4NP", "sk_live_" + random(9, 24),
 		"ey" + random(10, 20) + ".ey" + random(11, 30) + "." + random(12, 30), "npm_" + strings.ToLower(random(13, 36)),
@@ -136,7 +136,17 @@ func TestFindAgreesWithGitleaks(t *testing.T) {
 		want = append(want, found.Secret)
 	}
 	slices.Sort(want)
-	if got, err := Find(t.Context(), text); err != nil || len(want) < 8 || !slices.Equal(got, want) {
+	rules, err := defaultRules()
+	if err != nil {
+		t.Fatal(err)
+	}
+	leaks, err := newFinder(rules).find(t.Context(), document{text: []byte(text)})
+	var got []string
+	for _, found := range leaks {
+		got = append(got, found.secret)
+	}
+	slices.Sort(got)
+	if got = slices.Compact(got); err != nil || len(want) < 8 || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
