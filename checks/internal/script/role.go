@@ -85,6 +85,8 @@ func isStep(statement *syntax.Stmt) bool {
 		switch {
 		case len(args) == 0:
 			return !substitutes(command)
+		case args[0] == "wait":
+			return len(args) == 1 // Without an id it succeeds whatever the jobs did.
 		case args[0] == "source" || args[0] == ".":
 			return len(args) > 1 && environmentFile.MatchString(args[1])
 		case calls(statement, printers):

@@ -16,7 +16,7 @@ var roles = map[Role][]string{
 		"until curl -f x; do sleep 1; done", "(a; exit $?)", "(a; s=$?; b; exit $s)", "echo x | grep y", "[[ -f x ]]",
 	},
 	Step: {
-		"cd web", "export A=$(b)", "A=1", "set -euo pipefail", "sleep 2", "kill $! || true", "rm -rf out && mkdir out",
+		"cd web", "export A=$(b)", "A=1", "set -euo pipefail", "sleep 2", "wait", "kill $! || true", "rm -rf out && mkdir out",
 		". .venv/bin/activate", "echo A=1 > .env", "f() { a; }", "a || status=$?", "cd web || exit 1", "wait $pid || true",
 	},
 	Background: {"npm start &", "cd web && npm start >log 2>&1 &", "(npm start &)"},
