@@ -60,7 +60,8 @@ func (p *Process) launch(r Runner, command Command) (err error) {
 			return err
 		}
 	}
-	cmd := r.bash(command.Dir, command.Env, "-c", "--", command.Script)
+	mark := newMarker()
+	cmd := r.bash(command.Dir, command.Env, "-c", "--", mark.prologue()+command.Script)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	if command.Stdin != nil {
 		var feed *os.File
@@ -73,7 +74,7 @@ func (p *Process) launch(r Runner, command Command) (err error) {
 			closeFiles(feed)
 		}()
 	}
-	p.tree, err = startTree(cmd, r.User)
+	p.tree, err = startTree(cmd, r.User, mark)
 	return err
 }
 

@@ -132,7 +132,7 @@ func (s *Session) shell() (*sessionShell, error) {
 	if err == nil {
 		cmd := s.runner.bash(s.dir, nil, "-s")
 		cmd.Stdin, cmd.ExtraFiles = stdin, []*os.File{reporter}
-		shell.tree, err = startTree(cmd, s.runner.User)
+		shell.tree, err = startTree(cmd, s.runner.User, newMarker())
 	}
 	if err != nil {
 		closeFiles(input, reports)
@@ -140,7 +140,7 @@ func (s *Session) shell() (*sessionShell, error) {
 	}
 	go shell.readReports()
 	s.shells = append(s.shells, shell)
-	fmt.Fprint(input, sessionStart, s.state)
+	fmt.Fprint(input, shell.tree.marker.prologue(), sessionStart, s.state)
 	return shell, nil
 }
 

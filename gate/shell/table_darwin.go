@@ -7,7 +7,7 @@ import (
 )
 
 // processTable lists the living processes.
-func processTable(marker string, _ *User) []osProcess {
+func processTable(mark marker, _ *User) []osProcess {
 	const zombie = 5
 	rows, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	var table []osProcess
@@ -18,7 +18,7 @@ func processTable(marker string, _ *User) []osProcess {
 			continue
 		}
 		argumentsAndEnviron, _ := unix.SysctlRaw("kern.procargs2", pid)
-		marked := bytes.Contains(argumentsAndEnviron, []byte(marker))
+		marked := bytes.Contains(argumentsAndEnviron, []byte(mark.variable()))
 		table = append(table, osProcess{pid: pid, parent: int(row.Eproc.Ppid), session: session, marked: marked})
 	}
 	return table

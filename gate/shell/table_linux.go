@@ -11,7 +11,7 @@ import (
 )
 
 // processTable lists the living processes that are no older than this one.
-func processTable(marker string, user *User) []osProcess {
+func processTable(mark marker, user *User) []osProcess {
 	if user != nil {
 		// In a container even root may read the environment of another user's
 		// process only while it opens files as that user.
@@ -29,12 +29,16 @@ func processTable(marker string, user *User) []osProcess {
 			continue
 		}
 		if process, started, alive := readStat(pid); alive && started >= born {
-			environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
-			process.marked = bytes.Contains(environ, []byte(marker))
+			process.marked = shows(pid, "environ", mark.variable()) || shows(pid, "limits", strconv.FormatUint(uint64(mark), 10))
 			table = append(table, process)
 		}
 	}
 	return table
+}
+
+func shows(pid int, file, text string) bool {
+	content, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + file) // One that has gone shows nothing.
+	return bytes.Contains(content, []byte(text))
 }
 
 // openFilesAs acts on this thread alone. If it is refused, the table is only

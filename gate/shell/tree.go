@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -17,11 +16,11 @@ import (
 const graceTime = 2 * time.Second
 
 // tree is a bash process and all that descends from it. A member is known by
-// its session, by its parent or, when it has left both, by a variable that it
+// its session, by its parent or, when it has left both, by a marker that it
 // inherited.
 type tree struct {
 	leader int
-	marker string
+	marker marker
 	user   *User
 	// exitCode is the leader's, set once exited is closed.
 	exitCode int
@@ -42,9 +41,10 @@ func (r Runner) bash(dir string, env []string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func startTree(cmd *exec.Cmd, user *User) (*tree, error) {
-	t := &tree{marker: "GAUNTLET_PROCESS_" + rand.Text() + "=1", user: user, exited: make(chan struct{})}
-	cmd.Env = append(cmd.Env, t.marker)
+// startTree starts a shell whose first command must be the marker's prologue.
+func startTree(cmd *exec.Cmd, user *User, mark marker) (*tree, error) {
+	t := &tree{marker: mark, user: user, exited: make(chan struct{})}
+	cmd.Env = append(cmd.Env, mark.variable())
 	// A session of its own also has no terminal to prompt on.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if user != nil {

@@ -86,7 +86,7 @@ func (s *Site) Pages() []string { return slices.Clone(s.pages) }
 func (s *Site) Notes() []string {
 	notes := slices.Clone(s.notes)
 	if s.hasEnded() && s.Crash() == nil {
-		notes = append(notes, "web.start returned and left the server in the background, where it may outlive this run. "+
+		notes = append(notes, "web.start returned and left the server in the background, where a crash goes unseen and a container outlives this run. "+
 			"Keep it in the foreground, as `nginx -g 'daemon off;'` does.")
 	}
 	return notes
