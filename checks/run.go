@@ -83,16 +83,8 @@ type run struct {
 // runs, and then runs the checks that execute it. An error means that there is
 // no usable contract.
 func Run(ctx context.Context, in Input) (Outcome, error) {
-	bar, contracts, err := freeze.Resolve(ctx, freeze.Input{
-		Change: in.Change, Dir: in.Dir, Path: in.Contract, Rules: Rules(), Waivers: in.Waivers, Frozen: in.Frozen,
-	})
+	r, contracts, err := newRun(ctx, in)
 	if err != nil {
-		return Outcome{}, err
-	}
-	in.Runner.Masker.Add(bar.Settings.Web.Secrets(os.Getenv)...)
-	r := &run{Input: in, bar: bar, results: map[gate.CheckID]gate.Result{}}
-	r.keepSecretsForAgents()
-	if r.trials, err = loadTrials(in, bar.Settings); err != nil {
 		return Outcome{}, err
 	}
 	contracts.Findings = slices.Concat(contracts.Findings, r.trials.Weakenings)
@@ -103,10 +95,14 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 
 	// The scan runs even when it is not reported: it finds the secrets to mask.
 	r.announce("Scanning the diff")
-	r.record(ctx, Scan(ctx, in.Change, bar.Settings, in.Runner.Masker)...)
+	r.record(ctx, Scan(ctx, in.Change, r.bar.Settings, in.Runner.Masker)...)
 
 	if r.wants(gate.CheckCritic) {
 		r.record(ctx, r.critique(ctx))
+	}
+	// Like the critic, the holdout agent is best asked before the change's code runs.
+	if in.Merge == nil && r.wants(gate.CheckTrials) && !r.attacks() {
+		r.planSentences(ctx)
 	}
 	if in.Merge != nil {
 		r.merge()
@@ -114,6 +110,23 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 		r.execute(ctx)
 	}
 	return r.outcome(), nil
+}
+
+// newRun reads the contracts and the trials, and gives the result of the former.
+func newRun(ctx context.Context, in Input) (*run, gate.Result, error) {
+	bar, contracts, err := freeze.Resolve(ctx, freeze.Input{
+		Change: in.Change, Dir: in.Dir, Path: in.Contract, Rules: Rules(), Waivers: in.Waivers, Frozen: in.Frozen,
+	})
+	if err != nil {
+		return nil, contracts, err
+	}
+	in.Runner.Masker.Add(bar.Settings.Web.Secrets(os.Getenv)...)
+	r := &run{Input: in, bar: bar, results: map[gate.CheckID]gate.Result{}}
+	r.keepSecretsForAgents()
+	if r.trials, err = loadTrials(in, bar.Settings); err != nil {
+		return nil, contracts, err
+	}
+	return r, contracts, nil
 }
 
 // wants reports whether any of the checks was asked for.

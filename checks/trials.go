@@ -18,16 +18,22 @@ const noTrialTarget = "there are trials to run, but the contract names no app. "
 // Trials lists the trials that a change is held to. It runs none of its code,
 // and needs no contract.
 func Trials(ctx context.Context, in Input) ([]trials.Trial, error) {
-	settings := contract.DefaultSettings()
-	if _, err := in.Change.After.Stat(in.Contract); !errors.Is(err, fs.ErrNotExist) {
-		bar, _, err := freeze.Resolve(ctx, freeze.Input{Change: in.Change, Dir: in.Dir, Path: in.Contract, Rules: Rules(), Waivers: in.Waivers})
-		if err != nil {
-			return nil, err
-		}
-		settings = bar.Settings
+	settings, err := HeadSettings(ctx, in)
+	if err != nil {
+		return nil, err
 	}
 	set, err := loadTrials(in, settings)
 	return set.Trials, errors.Join(err, set.Err)
+}
+
+// HeadSettings are the settings that a change is held to, or the defaults if it
+// has no contract.
+func HeadSettings(ctx context.Context, in Input) (contract.Settings, error) {
+	if _, err := in.Change.After.Stat(in.Contract); errors.Is(err, fs.ErrNotExist) {
+		return contract.DefaultSettings(), nil
+	}
+	bar, _, err := freeze.Resolve(ctx, freeze.Input{Change: in.Change, Dir: in.Dir, Path: in.Contract, Rules: Rules(), Waivers: in.Waivers})
+	return bar.Settings, err
 }
 
 func loadTrials(in Input, settings contract.Settings) (trials.Set, error) {
@@ -42,7 +48,7 @@ func loadTrials(in Input, settings contract.Settings) (trials.Set, error) {
 
 // runTrials comes after the other checks of the app, whose data it changes.
 func (r *run) runTrials(ctx context.Context, app *app) gate.Result {
-	in := trials.Input{Set: r.trials, Settings: r.bar.Settings, Dir: r.workDir, Options: r.Trials}
+	in := trials.Input{Set: r.trials, Settings: r.bar.Settings, Dir: r.workDir, Options: r.Trials, Masker: r.Runner.Masker}
 	switch {
 	case !in.Applies():
 		return gate.NotApplicable(gate.CheckTrials, "there are no trials in "+trials.Folder)
@@ -59,6 +65,13 @@ func (r *run) runTrials(ctx context.Context, app *app) gate.Result {
 		masked := r.Runner.Masker.Writer(reveal)
 		defer func() { _ = masked.Close() }() // A failed write to the terminal has nowhere to be reported.
 		in.Options.Reveal = masked
+	}
+	if r.attacks() {
+		var err error
+		if in.Attacks, err = r.attack(ctx, app, in); err != nil {
+			return gate.NotJudged(gate.CheckTrials, err.Error())
+		}
+		in.Set = r.trials
 	}
 	running, err := r.reach(ctx, app, "Running the trials")
 	if err != nil {

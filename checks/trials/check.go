@@ -18,6 +18,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/trials/internal/probe"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
+	"github.com/gauntlet-gate/gauntlet/gate/redact"
 )
 
 const maxDocumentBytes = 16 << 20
@@ -34,6 +35,10 @@ type Options struct {
 	BlockersOnly bool
 	// Reveal, if set, is told each blocker and its requests, as a shell script.
 	Reveal io.Writer
+	// Attack lets the attacker and the inspector play, if they are set.
+	Attack bool
+	// SavePlans writes the holdout agent's plans into the trials' files.
+	SavePlans bool
 }
 
 // Input is what Check needs besides the app.
@@ -43,6 +48,10 @@ type Input struct {
 	// Dir is the project's folder in a checkout of the head.
 	Dir     string
 	Options Options
+	// Attacks is what Agents.Attack returned, if it ran.
+	Attacks map[string][]Iteration
+	// Masker hides secrets in what agents are shown, and may be nil.
+	Masker *redact.Masker
 }
 
 // Applies reports whether there is any trial to run, or to complain of.
@@ -89,9 +98,10 @@ func Check(ctx context.Context, app *site.Site, in Input) gate.Result {
 		if !in.Options.judges(l.ID) {
 			continue
 		}
-		if !in.Options.BlockersOnly {
+		if !in.Options.BlockersOnly && !endsLadder(in.Attacks[l.ID]) {
 			l.climb(ctx, config)
 		}
+		l.absorb(in.Attacks[l.ID])
 		records = append(records, l.record)
 	}
 	if config.API != nil && in.probesDocument() {
@@ -99,6 +109,9 @@ func Check(ctx context.Context, app *site.Site, in Input) gate.Result {
 	}
 
 	result := judge(records, settings)
+	if in.Options.SavePlans {
+		in.Set.savePlans(ladders, &result)
+	}
 	if err := errors.Join(in.Set.Err, documentErr); err != nil {
 		result.MarkNotJudged(err.Error())
 		result.Trials.Clearance = slices.MaxFunc([]gate.Clearance{result.Trials.Clearance, gate.ClearanceNotJudged}, compareClearances)
@@ -156,7 +169,7 @@ func loadDocument(ctx context.Context, app *site.Site, in Input) (*probe.API, er
 	}
 	api, err := probe.LoadAPI(ctx, web.OpenAPI, target.Path, read)
 	if err != nil {
-		return nil, fmt.Errorf("web.openapi (%s) cannot be used: %w", web.OpenAPI, err)
+		return nil, fmt.Errorf("the OpenAPI document %s cannot be used: %w", web.OpenAPI, err)
 	}
 	return api, nil
 }

@@ -28,7 +28,7 @@ func judge(records []record, settings contract.Trials) gate.Result {
 		whole.Clearance = slices.MaxFunc([]gate.Clearance{whole.Clearance, outcome.Clearance}, compareClearances)
 		whole.Risk = slices.MaxFunc([]gate.Risk{whole.Risk, outcome.Risk}, compareRisks)
 
-		result.Findings = slices.Concat(result.Findings, r.blockerFindings(probed), r.scoreFindings(settings.Threshold))
+		result.Findings = slices.Concat(result.Findings, r.blockerFindings(probed), r.suspicionFindings(), r.scoreFindings(settings.Threshold))
 		result.Notes = append(result.Notes, r.describe(outcome))
 		for _, problem := range r.problems() {
 			result.MarkNotJudged(problem)

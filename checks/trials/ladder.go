@@ -1,6 +1,7 @@
 package trials
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,7 +12,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
 
-const noPlan = "it is a sentence with no plan, and no agent is set to write one; give it steps"
+const noPlan = "it is a sentence with no plan, and no agent is set to write one; give it steps, or set agents.holdout"
 
 // ladder is one trial on its way through the stages.
 type ladder struct {
@@ -27,7 +28,7 @@ func runBlockers(ctx context.Context, config probe.Config, trial Trial, reveal i
 	for n, b := range trial.blockers {
 		seen := blockerRecord{Risk: b.risk, Total: b.plan.Assertions()}
 		if !b.planned() {
-			seen.Problem = noPlan
+			seen.Problem = cmp.Or(b.unplanned, noPlan)
 			l.Blockers = append(l.Blockers, seen)
 			continue
 		}

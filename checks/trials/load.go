@@ -39,6 +39,11 @@ type Set struct {
 	Weakenings []gate.Finding
 	// Err names each file that could not be read. The other trials still run.
 	Err error
+
+	// replaced holds the base's sentences to which the change has given steps.
+	replaced []Trial
+	// root is the repository's folder.
+	root string
 }
 
 // revision is the trials of one tree or folder.
@@ -56,6 +61,7 @@ func Load(sources Sources) Set {
 	folder := path.Join(sources.Dir, Folder)
 	change := sources.Change
 	set := reconcile(readTree(change.Standing, folder), readTree(change.Before, folder), readTree(change.After, folder), sources)
+	set.root = change.Repo.Root()
 	for _, holdout := range sources.Holdouts {
 		outside := readHoldout(holdout, filepath.Join(change.Repo.Root(), sources.Dir))
 		set.Err = errors.Join(set.Err, outside.faults(func(string) bool { return true }))
@@ -85,7 +91,8 @@ func newRevision() revision {
 	return revision{broken: map[string]error{}, versions: map[string]string{}}
 }
 
-func (r *revision) read(name string, inRepository bool, content func() ([]byte, error)) {
+// read adds a trial. name is for messages, and file is where it lies.
+func (r *revision) read(name, file string, content func() ([]byte, error)) {
 	text, err := content()
 	var trial Trial
 	if err == nil {
@@ -102,8 +109,11 @@ func (r *revision) read(name string, inRepository bool, content func() ([]byte, 
 		r.broken[name] = err
 		return
 	}
-	if inRepository {
+	if name == file {
 		trial.File = name
+	}
+	for i := range trial.blockers {
+		trial.blockers[i].file = file
 	}
 	r.trials = append(r.trials, trial)
 }
@@ -120,7 +130,7 @@ func readTree(tree *git.Tree, folder string) revision {
 	for _, entry := range entries {
 		if isTrialFile(entry.Path) {
 			r.versions[entry.Path] = entry.ID
-			r.read(entry.Path, true, func() ([]byte, error) { return tree.Read(entry.Path) })
+			r.read(entry.Path, entry.Path, func() ([]byte, error) { return tree.Read(entry.Path) })
 		}
 	}
 	return r
@@ -144,7 +154,8 @@ func readHoldout(setting, projectDir string) revision {
 	for _, entry := range entries {
 		if isTrialFile(entry.Name()) {
 			// Only the name is shown: a report should not lead to the folder.
-			r.read("holdout/"+entry.Name(), false, func() ([]byte, error) { return readStart(filepath.Join(folder, entry.Name())) })
+			file := filepath.Join(folder, entry.Name())
+			r.read("holdout/"+entry.Name(), file, func() ([]byte, error) { return readStart(file) })
 		}
 	}
 	if len(r.trials)+len(r.broken) == 0 {
@@ -164,6 +175,24 @@ func readStart(name string) ([]byte, error) {
 	}
 	defer func() { _ = file.Close() }()
 	return io.ReadAll(io.LimitReader(file, plan.MaxFileBytes+1))
+}
+
+// WithReplacedSentences brings back each sentence of the base to which the
+// change has given steps, so that its own plan is not the only test.
+func (s Set) WithReplacedSentences() Set {
+	s.Trials = slices.Clone(s.Trials)
+	for _, trial := range s.replaced {
+		s.add(trial)
+	}
+	return s
+}
+
+// Find returns the trial with an id.
+func (s Set) Find(id string) (_ Trial, found bool) {
+	if at := slices.IndexFunc(s.Trials, func(t Trial) bool { return t.ID == id }); at >= 0 {
+		return s.Trials[at], true
+	}
+	return Trial{}, false
 }
 
 // Select narrows the set to the trials with the given ids, if any are given.

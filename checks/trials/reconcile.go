@@ -25,6 +25,12 @@ func (r revision) covers(wanted blocker) bool {
 	})
 }
 
+func (r revision) keepsSentence(sentence blocker) bool {
+	return slices.ContainsFunc(r.trials, func(t Trial) bool {
+		return slices.ContainsFunc(t.blockers, func(b blocker) bool { return !b.planned() && b.covers(sentence) })
+	})
+}
+
 func (r revision) faults(counts func(name string) bool) error {
 	var faults []error
 	for _, name := range slices.Sorted(maps.Keys(r.broken)) {
@@ -46,6 +52,11 @@ func reconcile(standing, before, after revision, sources Sources) Set {
 		set.add(trial)
 	}
 	for _, trial := range standing.trials {
+		replaced := trial
+		replaced.blockers = slices.DeleteFunc(slices.Clone(trial.blockers), func(b blocker) bool {
+			return b.planned() || !after.covers(b) || after.keepsSentence(b)
+		})
+		set.replaced = append(set.replaced, replaced)
 		all := len(trial.blockers)
 		trial.blockers = slices.DeleteFunc(slices.Clone(trial.blockers), after.covers)
 		newer := slices.DeleteFunc(slices.Clone(trial.blockers), before.covers)

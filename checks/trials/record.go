@@ -39,6 +39,8 @@ type record struct {
 	ID, Title string
 	Blockers  []blockerRecord
 	Stages    []stageRecord
+	// Suspicions are the findings of agents.
+	Suspicions []suspicion
 }
 
 // blockerRecord is what became of one blocker.
@@ -88,6 +90,9 @@ func (r record) risk() gate.Risk {
 		for _, finding := range stage.Findings {
 			confirmed = append(confirmed, riskOf(finding.Kind))
 		}
+	}
+	for _, found := range r.Suspicions {
+		confirmed = append(confirmed, found.risk)
 	}
 	return slices.MaxFunc(confirmed, compareRisks)
 }

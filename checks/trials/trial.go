@@ -24,6 +24,7 @@ const documentTrial = "openapi"
 var (
 	snakeCase = regexp.MustCompile(`^[a-z0-9]+(_[a-z0-9]+)*$`)
 	separator = regexp.MustCompile(`[^a-z0-9]+`)
+	trialKeys = []string{"id", "title", "description", "blockers", "severity", "inspired_by"}
 	risks     = []gate.Risk{gate.RiskLow, gate.RiskMedium, gate.RiskHigh}
 )
 
@@ -45,6 +46,11 @@ type blocker struct {
 	risk gate.Risk
 	// plan has no steps if the blocker is only a sentence.
 	plan plan.Plan
+	// file is the path in the repository, or an absolute one outside it.
+	file string
+	// written is the holdout agent's plan, and unplanned why it gave none.
+	written   []Step
+	unplanned string
 }
 
 func (b blocker) planned() bool { return len(b.plan.Steps) > 0 }
@@ -73,7 +79,7 @@ func parseTrial(name string, text []byte) (Trial, error) {
 }
 
 func decodeTrial(node *yaml.Node, fileName string) (trial Trial, err error) {
-	fields, err := plan.Fields(node, "a trial", "id", "title", "description", "blockers", "severity", "inspired_by")
+	fields, err := plan.Fields(node, "a trial", trialKeys...)
 	if err != nil {
 		return trial, err
 	}
@@ -87,7 +93,7 @@ func decodeTrial(node *yaml.Node, fileName string) (trial Trial, err error) {
 	if err := cmp.Or(errs[:]...); err != nil {
 		return trial, err
 	}
-	trial.ID = cmp.Or(trial.ID, strings.Trim(separator.ReplaceAllString(strings.ToLower(fileName), "_"), "_"))
+	trial.ID = cmp.Or(trial.ID, idFrom(fileName))
 	trial.Title, trial.Description = cmp.Or(strings.TrimSpace(trial.Title), trial.ID), strings.TrimSpace(trial.Description)
 	if !snakeCase.MatchString(trial.ID) || trial.ID == documentTrial {
 		return trial, plan.Fault(cmp.Or(fields["id"], node), "the id must be in snake case, such as task_owners, and not %s", documentTrial)
@@ -105,6 +111,10 @@ func decodeTrial(node *yaml.Node, fileName string) (trial Trial, err error) {
 		trial.blockers = append(trial.blockers, decoded)
 	}
 	return trial, nil
+}
+
+func idFrom(name string) string {
+	return strings.Trim(separator.ReplaceAllString(strings.ToLower(name), "_"), "_")
 }
 
 func decodeBlocker(node *yaml.Node, risk gate.Risk) (decoded blocker, err error) {

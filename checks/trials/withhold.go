@@ -1,9 +1,12 @@
 package trials
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/redact"
 )
 
 // IsWithheld reports whether a repository path holds blockers, which no report
@@ -19,4 +22,36 @@ func Withhold(result gate.Result) gate.Result {
 		}
 	}
 	return result
+}
+
+// words is text in lower case, with one space around each word.
+func words(text string) string {
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), " ") + " "
+}
+
+// quotedIn reports whether text holds a blocker's whole sentence.
+func (s Set) quotedIn(text string) bool {
+	said := words(text)
+	return slices.ContainsFunc(s.Trials, func(t Trial) bool {
+		return slices.ContainsFunc(t.blockers, func(b blocker) bool {
+			sentence := words(b.text)
+			return sentence != "  " && strings.Contains(said, sentence)
+		})
+	})
+}
+
+func (s Set) conceal(text string) string {
+	if s.quotedIn(text) {
+		return "(withheld)"
+	}
+	return text
+}
+
+// Mask teaches a masker the blockers' sentences, in case a command prints one.
+func (s Set) Mask(masker *redact.Masker) {
+	for _, trial := range s.Trials {
+		for _, b := range trial.blockers {
+			masker.Add(b.text)
+		}
+	}
 }

@@ -46,7 +46,7 @@ func (f *roundFlags) request() (round.Request, error) {
 func (c *cli) runCommand() *cobra.Command {
 	var flags roundFlags
 	var only []string
-	var shard string
+	var shard, holdout string
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Judge a change against its contract, and record the round",
@@ -65,12 +65,14 @@ func (c *cli) runCommand() *cobra.Command {
 			if shard != "" && (len(only) > 0 || flags.critic != "") {
 				return errors.New("--shard goes with neither --only nor --critic: a shard must do all of its part, and `gauntlet merge` asks the critic")
 			}
+			request.Agents.Holdout = agent.FromFlag(holdout)
 			return c.play(command.Context(), request, flags.out, nil)
 		},
 	}
 	flags.addTo(command)
 	command.Flags().StringSliceVar(&only, "only", nil, "run only these `CHECK`s, and record no round")
 	command.Flags().StringVar(&shard, "shard", "", "do only part `I/N` of the work, for gauntlet merge to judge")
+	addHoldoutAgentFlag(command, &holdout)
 	return command
 }
 

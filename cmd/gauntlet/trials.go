@@ -14,6 +14,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/render"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/ledger"
 	"github.com/gauntlet-gate/gauntlet/gate/shell"
 )
@@ -22,6 +23,7 @@ import (
 type trialFlags struct {
 	change  changeFlags
 	holdout string
+	agents  contract.Agents
 }
 
 func (f *trialFlags) addTo(command *cobra.Command) {
@@ -31,6 +33,7 @@ func (f *trialFlags) addTo(command *cobra.Command) {
 
 func (f *trialFlags) request(options trials.Options) (round.Request, error) {
 	request, err := f.change.request()
+	request.Agents = trialAgentsFromFlags(f.agents)
 	if request.Trials = options; err != nil || f.holdout == "" {
 		return request, err
 	}
@@ -45,10 +48,10 @@ func (c *cli) trialsCommand() *cobra.Command {
 		Short: "Hold a running API to withheld invariants",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("say what to do: gauntlet trials list, run or replay")
+			return errors.New("say what to do: gauntlet trials list, run, replay or new")
 		},
 	}
-	command.AddCommand(c.trialsListCommand(), c.trialsRunCommand(), c.trialsReplayCommand())
+	command.AddCommand(c.trialsListCommand(), c.trialsRunCommand(), c.trialsReplayCommand(), c.trialsNewCommand())
 	return command
 }
 
@@ -96,15 +99,19 @@ func (c *cli) trialsListCommand() *cobra.Command {
 func (c *cli) trialsRunCommand() *cobra.Command {
 	var flags trialFlags
 	var out string
+	var save bool
 	command := &cobra.Command{
 		Use:   "run [TRIAL...]",
 		Short: "Start the app and run the trials through their four stages",
 		RunE: func(command *cobra.Command, ids []string) error {
-			return c.runTrials(command.Context(), flags, trials.Options{IDs: ids}, out)
+			return c.runTrials(command.Context(), flags, trials.Options{IDs: ids, Attack: true, SavePlans: save}, out)
 		},
 	}
 	flags.addTo(command)
 	addOutFlag(command, &out)
+	addAttackFlags(command, &flags.agents)
+	addHoldoutAgentFlag(command, &flags.agents.Holdout)
+	addSavePlansFlag(command, &save)
 	return command
 }
 
@@ -127,6 +134,7 @@ func (c *cli) trialsReplayCommand() *cobra.Command {
 		},
 	}
 	flags.addTo(command)
+	addHoldoutAgentFlag(command, &flags.agents.Holdout)
 	command.Flags().BoolVar(&reveal, "reveal", false, "print the withheld blockers, as a shell script, to standard error")
 	return command
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+// ErrNoUsableAnswer is in an error of Ask's that may quote the agent's answer.
+var ErrNoUsableAnswer = errors.New("twice gave no usable answer")
+
 // Ask gives the agent a prompt, followed by the JSON Schema of T, and returns
 // its answer. A field is optional if it is tagged omitempty, and fields that T
 // lacks are ignored. check, if not nil, adds rules that the schema cannot
@@ -36,7 +39,7 @@ func Ask[T any](ctx context.Context, a Agent, call Call, check func(T) error) (a
 			return answer, nil
 		}
 		call.Prompt = question + "\nAn earlier reply to this prompt was refused: " + err.Error() + "\n"
-		err = fmt.Errorf("the %s twice gave no usable answer (%w); it must print JSON that meets the schema in its prompt", a.Role, err)
+		err = fmt.Errorf("the %s %w (%w); it must print JSON that meets the schema in its prompt", a.Role, ErrNoUsableAnswer, err)
 	}
 	return *new(T), err
 }

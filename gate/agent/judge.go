@@ -25,11 +25,11 @@ func ExportForJudge(ctx context.Context, change *git.Change, judge Agent) (*Expo
 	if err != nil {
 		return nil, err
 	}
-	named := strings.FieldsFunc(judge.Command, func(r rune) bool { return strings.ContainsRune(" \t\n'\"=;|&<>()", r) })
+	named := judge.namedPaths()
 	var steering []string
 	for _, file := range change.Files {
 		for _, name := range []string{file.Old.Path, file.New.Path} {
-			isNamed := slices.ContainsFunc(named, func(word string) bool { return path.Clean(word) == name })
+			isNamed := slices.Contains(named, name)
 			if name != "" && !HiddenFromJudges(name) && (isNamed || steers(name)) {
 				steering = append(steering, name)
 			}
