@@ -60,7 +60,7 @@ func ReadDocument(text []byte) (*yaml.Node, error) {
 		if where := yamlFault.FindStringSubmatch(err.Error()); where != nil && where[1] != "" {
 			line, _ = strconv.Atoi(where[1])
 		}
-		return nil, &SyntaxError{line, "not valid YAML: " + quotedText.ReplaceAllString(yamlFault.ReplaceAllString(err.Error(), ""), "")}
+		return nil, &SyntaxError{line, "not valid YAML: " + quotedText.ReplaceAllString(yamlFault.ReplaceAllString(err.Error(), ""), "") + pasteHint(text)}
 	}
 	budget := maxNodes
 	err = resolveAliases(&document, 0, &budget)
@@ -167,4 +167,18 @@ func toValue(node *yaml.Node) (Value, error) {
 		return number, nil
 	}
 	return node.Value, nil
+}
+
+// pasteHint names a fault that comes with pasted text and is hard to see.
+func pasteHint(content []byte) string {
+	switch text := "\n" + string(content); {
+	case strings.Contains(text, "\n```"):
+		return "; remove the Markdown fence (```) around it"
+	case strings.Contains(text, "\n\t"):
+		return "; indent with spaces, not tabs"
+	case strings.Contains(text, "\u00a0"):
+		return "; replace its no-break spaces with plain ones"
+	default:
+		return ""
+	}
 }
