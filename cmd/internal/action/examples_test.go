@@ -36,14 +36,23 @@ type workflow struct {
 	Concurrency concurrency
 	Jobs        map[string]struct {
 		If          string
+		Needs       yaml.Node
 		Permissions map[string]string
 		Concurrency concurrency
 	}
 }
 
+// skips reports whether a condition, or the failure of a job that it needs, can
+// keep a job from running.
+func (w workflow) skips(id string) bool {
+	job := w.Jobs[id]
+	return (job.If != "" || !job.Needs.IsZero()) && job.If != "${{ always() }}"
+}
+
 func TestTheExampleWorkflowsAskForTheLeast(t *testing.T) {
 	least := map[string]map[string]string{
 		"gauntlet": {"contents": "read", "checks": "write", "pull-requests": "write"},
+		"shard":    {"contents": "read", "pull-requests": "read"},
 		"rerun":    {"actions": "write", "pull-requests": "read"},
 		"relay":    {"actions": "read", "pull-requests": "write"},
 	}
@@ -68,7 +77,7 @@ func TestTheExampleWorkflowsAskForTheLeast(t *testing.T) {
 			if !strings.Contains(parsed.Concurrency.Group, "pull_request.number") {
 				t.Errorf("%s: the concurrency group is not the pull request's", name)
 			}
-			if condition := parsed.Jobs["gauntlet"].If; condition != "" && !strings.Contains(condition, "always()") {
+			if parsed.skips("gauntlet") {
 				t.Errorf("%s: the required job can be skipped, which counts as a pass", name)
 			}
 		}
