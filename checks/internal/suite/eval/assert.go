@@ -48,6 +48,10 @@ func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
 		m.claim(condition.Args[1], place, guards)
 		return
 	}
+	if condition.IsOp("given") {
+		m.claim(condition.Args[1], place, append(slices.Clip(guards), guard{Guard: suite.Guard{When: condition.Args[0], Place: place}}))
+		return
+	}
 	for _, claim := range m.claims(condition) {
 		m.check(claim, place, guards)
 	}
@@ -71,7 +75,27 @@ func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
 	if check.Inert == "" && isVacuous(claim) {
 		check.Inert = "always holds"
 	}
-	test.Checks = append(test.Checks, check)
+	if !namesErrorType(test.Checks, check) {
+		test.Checks = append(test.Checks, check)
+	}
+}
+
+// namesErrorType folds a check of an error's type into the earlier check that
+// expected any error, and reports whether it did.
+func namesErrorType(earlier []suite.Check, check suite.Check) bool {
+	const lookBack = 8
+	if check.Relation != suite.IsType || check.Negated || !check.Subject.IsOp("error") {
+		return false
+	}
+	for i := max(0, len(earlier)-lookBack); i < len(earlier); i++ {
+		raised := &earlier[i]
+		if raised.Relation == suite.Raises && raised.Expected == nil && !raised.Negated && raised.Subject.Same(check.Subject.Arg(0)) &&
+			raised.Inert == check.Inert && len(raised.Guards) == len(check.Guards) {
+			raised.Expected = check.Expected
+			return true
+		}
+	}
+	return false
 }
 
 // openGuards leaves out the conditions that the test has already asserted.
@@ -103,7 +127,7 @@ func (m *machine) isEstablished(condition *value) bool {
 func isVacuous(claim suite.Claim) bool {
 	expected := claim.Expected
 	switch {
-	case claim.Subject.IsScalar() && (expected == nil || isConstant(expected)):
+	case claim.Subject.IsScalar() && (expected == nil || isConstant(expected)), claim.Subject.IsOp(thrownByTest):
 		return true
 	case claim.Relation == suite.Either:
 		return slices.ContainsFunc(claim.Options, func(option suite.Claim) bool {

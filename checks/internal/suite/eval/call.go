@@ -61,6 +61,8 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 	call := suite.NewValue(tree.KindCall, "", append([]*value{callee}, args...)...)
 	if callee.Kind == tree.KindMember {
 		m.share(callee.Args[0])
+	} else if callee.IsOp("stub") {
+		m.share(callee)
 	}
 	m.step(call, effect)
 	m.shareAll(args)
@@ -191,9 +193,9 @@ func (m *machine) callBack(function *value) {
 	m.inFrame(target.node, suite.Place{}, func() *value {
 		last := m.block(target.node.Kid(1).Kids, s)
 		for _, returned := range m.frame.results {
-			m.share(returned.value)
+			m.handBack(returned.value)
 		}
-		m.share(last)
+		m.handBack(last)
 		return last
 	})
 	m.stubbed, m.failed, m.run.floor = stubbed, failed, floor
@@ -242,5 +244,12 @@ func (m *machine) step(v *value, effect bool) {
 	m.run.test.Steps = append(m.run.test.Steps, suite.Step{Value: v, Effect: effect})
 	if effect {
 		m.run.history = suite.Mix(m.run.history, v.Hash)
+	}
+}
+
+// handBack gives other code what a callback returns, which is an input of the test.
+func (m *machine) handBack(v *value) {
+	if m.share(v); v.Kind > tree.KindBool && v.Kind != tree.KindCall && v.Kind != tree.KindFunc {
+		m.step(op("returns", v), true)
 	}
 }

@@ -60,6 +60,8 @@ func (m *machine) normalize(v *value) suite.Claim {
 		return suite.Claim{Subject: a, Relation: suite.Raises, Expected: present(b)}
 	case v.Text == "empty", v.Text == "snapshot":
 		return suite.Claim{Subject: a, Relation: suite.Relation(v.Text)}
+	case v.Text == "len":
+		return suite.Claim{Subject: a, Relation: suite.Empty, Negated: true}
 	case b == nil:
 	case v.Text == "||":
 		return m.either(v)

@@ -192,7 +192,7 @@ func (m *machine) share(v *value) {
 	switch {
 	case v.Kind == tree.KindFunc:
 		m.callBack(v)
-	case v.Kind == tree.KindPair, v.Kind == tree.KindSpread:
+	case v.Kind == tree.KindPair, v.Kind == tree.KindSpread, v.IsOp("stub"):
 		m.shareAll(v.Args)
 	case m.classes[v] != nil:
 		m.shareObject(v)

@@ -7,7 +7,11 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
-const swallowed = "has its failure caught"
+const (
+	swallowed = "has its failure caught"
+	// thrownByTest stands for code that ends by throwing the error that it expects.
+	thrownByTest = "thrown by the test"
+)
 
 // attempt runs code that is expected to throw, and returns the call that should.
 func (m *machine) attempt(n *node, s *scope) *value {
@@ -17,6 +21,9 @@ func (m *machine) attempt(n *node, s *scope) *value {
 	result := m.eval(n, s)
 	if target := m.closures[result]; target != nil && m.canFollow(target) {
 		result = m.invoke(target, nil, suite.Place{})
+	}
+	if body := n.Kid(1); n.Is(tree.KindFunc) && len(body.Kids) > 1 && body.Kid(lastIndex(body)).Is(tree.KindThrow) {
+		return op(thrownByTest)
 	}
 	if result.Computed {
 		return result

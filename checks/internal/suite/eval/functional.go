@@ -22,6 +22,8 @@ func (m *machine) functional(n *node, s *scope) *value {
 		return m.count(n.Kid(0), s)
 	case "provided":
 		return m.provided(m.eval(n.Kid(0), s))
+	case "stub":
+		return op("stub", m.evalAll(n.Kids, s)...)
 	case "decorate":
 		return m.decorate(m.forEffect(n.Kid(0), s), m.eval(n.Kid(1), s), s.place(n))
 	case "within":
@@ -68,6 +70,8 @@ func foldView(name string, of *value, rest []*value) *value {
 		return op("entries", of)
 	case name == "items":
 		return of
+	case (name == "len" || name == "empty") && of.IsOp("keys"):
+		return op(name, of.Args...)
 	case name == "power" && len(rest) == 1:
 		return foldBinary("**", of, rest[0])
 	case name == "slice" && of.Kind == tree.KindList && isLiteral(of):
@@ -157,6 +161,9 @@ func quantify(all bool, items *value) *value {
 	if items.IsOp("mapped") {
 		condition = items.Args[1]
 	}
+	if limit := loopLimit(items.Arg(0)); all && limit != nil && items.IsOp("mapped") {
+		return op("given", limit, condition)
+	}
 	if all {
 		return condition
 	}
@@ -211,4 +218,37 @@ func namedRest(params []*node, args []*value) *value {
 	})...)
 	rest.Plain = true
 	return rest
+}
+
+// loopLimit returns the condition under which a loop over a part of a list
+// reaches one of the list's items, or nil for a whole list.
+func loopLimit(items *value) *value {
+	switch {
+	case items.IsOp("filtered") && len(items.Args) == 2:
+		return items.Args[1]
+	case items.IsOp("slice") && slices.ContainsFunc(items.Args[1:], func(bound *value) bool { return !bound.IsZero() }):
+		return op("among", items.Args[1:]...)
+	}
+	return nil
+}
+
+// unknownTurns runs a loop once, for any item of a list that is not known.
+func (m *machine) unknownTurns(n *node, items *value, s *scope) {
+	limit, body := loopLimit(items), n.Kid(2)
+	for last := body; last != nil && limit == nil; last = last.Kid(lastIndex(last)) {
+		if last.Is(tree.KindBreak) {
+			limit = op("among", number(1))
+		} else if !last.Is(tree.KindBlock) {
+			break
+		}
+	}
+	depth, inner := len(m.guards), s.child()
+	if limit != nil {
+		m.guards = append(m.guards, guard{Guard: suite.Guard{When: limit, Place: s.place(n)}})
+	}
+	m.destructure(n.Kid(0), unknownItem(items), inner, inner.declare)
+	m.repeat(body, inner)
+	if limit != nil {
+		m.guards = slices.Delete(m.guards, depth, depth+1)
+	}
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,9 +25,7 @@ func (m *machine) each(n *node, s *scope) {
 	items := m.eval(n.Kid(1), s)
 	turns, known := m.turns(items)
 	if !known || m.exhausted() {
-		inner := s.child()
-		m.destructure(n.Kid(0), unknownItem(items), inner, inner.declare)
-		m.repeat(n.Kid(2), inner)
+		m.unknownTurns(n, items, s)
 		return
 	}
 	depth := len(m.guards)
@@ -158,6 +157,10 @@ func (m *machine) zip(lists []*value) ([]turn, bool) {
 
 func unknownItem(items *value) *value {
 	switch {
+	case items.IsOp("filtered"), items.IsOp("slice"):
+		return unknownItem(cmp.Or(items.Arg(0), nilValue))
+	case items.IsOp("mapped") && len(items.Args) == 2 && items.Args[1].Computed:
+		return items.Args[1]
 	case len(items.Args) != 1:
 	case items.IsOp("entries"), items.IsOp("enumerate"):
 		return suite.NewValue(tree.KindList, "", op("position", items.Args[0]), op("each", items.Args[0]))

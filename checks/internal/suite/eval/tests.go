@@ -128,6 +128,9 @@ func (m *machine) test(n *node, s *scope) {
 		placed := *n
 		placed.Span, n, s = site.Span, &placed, &scope{parent: s, path: site.Path}
 	}
+	if m.run == nil && m.inVariants(n, s) {
+		return
+	}
 	if m.run == nil {
 		m.pending = append(m.pending, pendingTest{node: n, scope: s, group: m.group, title: title, row: m.row, guards: slices.Clone(m.guards)})
 		return

@@ -50,9 +50,9 @@ func (r *reader) assertCall(c *chain) *tree.Node {
 		described := args[min(1, len(args)):]
 		if c.role != roleChaiAssert {
 			// What follows the description, or stands in its place as a string, is a note.
-			described = slices.DeleteFunc(described[:min(1, len(described))], func(d *tree.Node) bool { return d.Is(tree.KindString) })
+			described = withoutNotes(described[:min(1, len(described))])
 		}
-		return tree.Assert(raises(argument(args, 0), described))
+		return expectError(argument(args, 0), described, c.last().call.Span)
 	case "typeOf":
 		return tree.Assert(hasType(argument(args, 0), argument(args, 1)))
 	case "equal", "deepEqual", "notEqual", "notDeepEqual":
@@ -61,6 +61,10 @@ func (r *reader) assertCall(c *chain) *tree.Node {
 		}
 	}
 	return tree.Assert(refine(assertions, name, args))
+}
+
+func withoutNotes(args []*tree.Node) []*tree.Node {
+	return slices.DeleteFunc(args, func(arg *tree.Node) bool { return arg.Is(tree.KindString) })
 }
 
 func (r *reader) testerCall(c *chain) *tree.Node {
@@ -80,7 +84,7 @@ func (r *reader) testerCall(c *chain) *tree.Node {
 		return tree.Nil()
 	case "throws", "throwsAsync", "rejects":
 		args := r.List(l.args())
-		return tree.Assert(raises(argument(args, 0), slices.DeleteFunc(slices.Clone(args[min(1, len(args)):]), func(d *tree.Node) bool { return d.Is(tree.KindString) })))
+		return expectError(argument(args, 0), withoutNotes(args[min(1, len(args)):]), l.call.Span)
 	}
 	if testerAssertions[l.name] == "" {
 		return nil
@@ -125,10 +129,6 @@ func (r *reader) functionCall(callee *lower.Node, args []*tree.Node) *tree.Node 
 		return tree.Call(tree.Name(queryName(name)), args...)
 	}
 	return tree.Call(r.Lower(callee), args...)
-}
-
-func isNewError(n *tree.Node) bool {
-	return n.Is(tree.KindCall) && strings.HasSuffix(n.Kid(0).Text, "Error")
 }
 
 func (r *reader) methodCall(n *lower.Node, owner *tree.Node, name string, args []*tree.Node) *tree.Node {

@@ -13,8 +13,10 @@ type expectation struct {
 	subject *tree.Node
 	// negated, rejects and includes are set by not, rejects and chai's include.
 	negated, rejects, includes bool
-	place                      tree.Span
-	body                       []*tree.Node
+	// borrowed says that expect may not be the framework's.
+	borrowed bool
+	place    tree.Span
+	body     []*tree.Node
 }
 
 // expectChain lowers a chain that starts with expect, or returns nil.
@@ -24,7 +26,7 @@ func (r *reader) expectChain(c *chain, n *lower.Node) *tree.Node {
 		return nil
 	}
 	first := c.links[at]
-	e := &expectation{place: n.Span}
+	e := &expectation{place: n.Span, borrowed: r.borrowsExpect}
 	switch first.name {
 	case "should":
 		e.subject = r.Lower(first.call)
@@ -56,6 +58,8 @@ func (r *reader) expectMember(l link, negated bool) *tree.Node {
 	switch l.name {
 	case "fail", "unreachable":
 		return tree.Fail()
+	case "extend":
+		return hollowMatchers(l)
 	case "assertions", "hasAssertions":
 		return tree.Nil()
 	}
@@ -68,7 +72,10 @@ func (r *reader) expectMember(l link, negated bool) *tree.Node {
 }
 
 func (e *expectation) assert(condition *tree.Node) {
-	e.body = append(e.body, tree.Assert(negatedIf(e.negated, condition)).At(e.place))
+	if condition = negatedIf(e.negated, condition); e.borrowed {
+		condition = unlessHollow("expect", condition)
+	}
+	e.body = append(e.body, tree.Assert(condition).At(e.place))
 }
 
 func (e *expectation) follow(name string, args []*tree.Node, called, last bool) {
@@ -82,8 +89,10 @@ func (e *expectation) follow(name string, args []*tree.Node, called, last bool) 
 		e.includes = true
 	case !called && (name == "length" || name == "lengthOf"):
 		e.subject = tree.Op("len", e.subject)
+	case called && throwers[name] && !e.negated && len(args) > 0:
+		e.body = append(e.body, expectError(e.subject, args, e.place))
 	case called && throwers[name]:
-		e.assert(raises(e.subject, args))
+		e.assert(describeError(args).condition(e.subject))
 	case called:
 		e.match(name, args, last)
 	case chaiProperties[name] != "":
@@ -93,8 +102,7 @@ func (e *expectation) follow(name string, args []*tree.Node, called, last bool) 
 
 func (e *expectation) match(name string, args []*tree.Node, last bool) {
 	if e.rejects {
-		thrown := tree.Name("thrown error")
-		e.body = append(e.body, tree.Bind(thrown, tree.Assert(raises(e.subject, nil)).At(e.place)))
+		e.body = append(e.body, tree.Bind(thrown, tree.Assert(tree.Op("raises", e.subject)).At(e.place)))
 		e.subject, e.rejects = thrown, false
 	}
 	switch name {
@@ -166,7 +174,7 @@ func matcher(name string, subject *tree.Node, args []*tree.Node) *tree.Node {
 	case "toMatchInlineSnapshot":
 		return inlineSnapshot(subject, argument(args, max(0, len(args)-1)))
 	case "toThrowErrorMatchingInlineSnapshot":
-		return tree.Op("&&", raises(subject, nil), inlineSnapshot(tree.Op("message", tree.Op("error", subject)), expected))
+		return tree.Op("&&", tree.Op("raises", subject), inlineSnapshot(tree.Op("message", tree.Op("error", subject)), expected))
 	case "toBeCloseTo":
 		if len(args) < 2 {
 			args = []*tree.Node{expected, tree.Number("2")}
@@ -175,7 +183,7 @@ func matcher(name string, subject *tree.Node, args []*tree.Node) *tree.Node {
 		if len(args) < 2 {
 			name = "toHaveAnyAttribute"
 		}
-	case "toMatch", "toHaveTextContent", "toContainText":
+	case "toMatch", "toContainText":
 		if isPattern(expected) || name == "toMatch" && !expected.Is(tree.KindString) {
 			name += "Pattern"
 		}
@@ -194,7 +202,7 @@ func refine(words tree.Words, name string, operands []*tree.Node) *tree.Node {
 	condition := words.Expand(name, operands...)
 	switch {
 	case condition == nil:
-		return tree.Op(name, operands...)
+		return unlessHollow(name, tree.Op(name, operands...))
 	case condition.Kind != tree.KindOp:
 		if isMethodCall(condition, "match") && len(condition.Kids) == 2 {
 			return tree.Op("matches", condition.Kid(0).Kid(0), condition.Kid(1))
@@ -226,82 +234,4 @@ func inlineSnapshot(subject, text *tree.Node) *tree.Node {
 		return tree.Op("==", subject, tree.Op("any"))
 	}
 	return tree.Op("==", subject, tree.Op("printed", tree.String(strings.Join(strings.Fields(text.Text), " "))))
-}
-
-// raises reads the ways to describe an expected error: a class, a text, a
-// pattern, an instance, a record of fields, or a function that judges it.
-func raises(action *tree.Node, descriptions []*tree.Node) *tree.Node {
-	var class, message *tree.Node
-	var further []*tree.Node
-	thrown := tree.Op("error", action)
-	for _, d := range descriptions {
-		switch {
-		case d.Is(tree.KindFunc):
-			further = append(further, tree.Call(d, thrown))
-		case d.Is(tree.KindCall) && strings.HasSuffix(d.Kid(0).Text, "Error"):
-			class, message = d.Kid(0), d.Kid(1)
-		case d.Is(tree.KindOp) && d.Text == "subset" && d.Kid(0).Is(tree.KindRecord):
-			class, message, further = errorFields(d.Kid(0), thrown)
-		case d.Is(tree.KindRecord):
-			class, message, further = errorFields(d, thrown)
-		case class == nil && message == nil && !d.Is(tree.KindString) && !d.Is(tree.KindOp):
-			class = d
-		case message == nil:
-			message = d
-		}
-	}
-	condition := tree.Op("raises", action, class, message)
-	for _, more := range further {
-		condition = tree.Op("&&", condition, more)
-	}
-	return condition
-}
-
-func errorFields(record, thrown *tree.Node) (class, message *tree.Node, further []*tree.Node) {
-	for _, field := range record.Kids {
-		if !field.Is(tree.KindPair) {
-			continue
-		}
-		switch key, value := field.Kid(0).Text, field.Kid(1); {
-		case key == "message":
-			message = value
-		case key == "instanceOf":
-			class = value
-		case key == "name" && value.Is(tree.KindString):
-			class = tree.Name(value.Text)
-		default:
-			further = append(further, equals("==", tree.Member(thrown, key), value))
-		}
-	}
-	return class, message, further
-}
-
-// typeChain lowers the assertions of expect-type, vitest and tsd.
-func (r *reader) typeChain(c *chain, n *lower.Node) *tree.Node {
-	first, last := c.links[0], c.last()
-	if last.call == nil || first.call == nil {
-		return nil
-	}
-	operand := func(l link) *tree.Node {
-		if given := l.call.Get("type_arguments/0"); given != nil {
-			return typeValue(given)
-		}
-		return tree.Op("type", r.At(l.call, "arguments/0"))
-	}
-	subject, name := operand(first), last.name
-	if len(c.links) == 1 {
-		subject = tree.Op("type", r.At(n, "arguments/0"))
-	}
-	for _, l := range c.links[min(1, len(c.links)-1) : len(c.links)-1] {
-		if l.name != "not" {
-			subject = tree.Member(subject, l.name+l.call.Get("arguments").Text())
-		}
-	}
-	if name == "" {
-		return subject
-	}
-	if kind, isKind := strings.CutPrefix(name, "toBe"); isKind && len(last.args()) == 0 {
-		return tree.Assert(negatedIf(c.has("not"), tree.Op("==", subject, tree.Op("type", tree.String(strings.ToLower(kind))))))
-	}
-	return tree.Assert(negatedIf(c.has("not"), refine(typeMatchers, name, []*tree.Node{subject, operand(last)})))
 }

@@ -159,13 +159,10 @@ func (r *reader) member(n *lower.Node) *tree.Node {
 	if owner.Is(tree.KindMember) && owner.Text == "mock" && name == "calls" {
 		return tree.Op("calls", owner.Kid(0))
 	}
-	if known := properties.Expand(name, owner); known != nil {
-		return known
-	}
 	if owner.Dotted() == "Number" && limits[name] != "" {
 		return limits.Expand(name)
 	}
-	return tree.Member(owner, name)
+	return property(owner, name)
 }
 
 func (r *reader) ternary(n *lower.Node) *tree.Node {
@@ -235,16 +232,4 @@ func (r *reader) element(n *lower.Node) *tree.Node {
 		}
 	}
 	return tree.Record("<"+name+">", append(fields, tree.Field("children", tree.List(children...)))...)
-}
-
-var typeLayout = strings.NewReplacer("'", `"`, ";", ",")
-var typeTrailers = strings.NewReplacer(",}", "}", ",]", "]", ",)", ")", ",>", ">", "<|", "<", ":|", ":")
-
-// typeValue makes a type comparable, whatever its layout.
-func typeValue(n *lower.Node) *tree.Node {
-	text := strings.TrimPrefix(typeTrailers.Replace(typeLayout.Replace(strings.Join(strings.Fields(n.Text()), ""))), "|")
-	if text == "any" || text == "unknown" {
-		return tree.Op("any")
-	}
-	return tree.Op("type", tree.String(text))
 }

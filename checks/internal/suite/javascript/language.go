@@ -39,6 +39,8 @@ type reader struct {
 	// playwright says that matchers return promises, and queries that the file
 	// uses Testing Library.
 	playwright, queries bool
+	// borrowsExpect says that expect comes from a module that is not a framework.
+	borrowsExpect bool
 	// fakesTime says that tests run timers themselves.
 	fakesTime bool
 	// waits says that the current test tells the runner when it has ended, so
@@ -67,9 +69,8 @@ func parse(name string, content []byte) (*tree.File, error) {
 		return r.inSourceTests(source.Root), nil
 	}
 	body := r.asTestIfScript(r.statements(source.Root), source.Root)
-	if r.needsTestName(content) {
-		// The condition is unknown, since a project may widen its runner's patterns.
-		body = slices.Insert(body, 0, tree.If(tree.Op("unlisted"), tree.Skip(), nil))
+	if !suite.IsNamedAsTest(name) {
+		body = slices.Insert(body, 0, tree.Unlisted())
 	}
 	return &tree.File{Body: body}, nil
 }
@@ -120,17 +121,6 @@ func (r *reader) inSourceTests(root *lower.Node) *tree.File {
 	return file
 }
 
-var namedRunners = regexp.MustCompile(`['"](vitest|bun:test|@jest/globals|@playwright/test)['"]|\)\.to[A-Z]`)
-
-// needsTestName reports whether a file lacks the name that its runner looks for.
-// Mocha, ava, tap and node:test run all of test/, and jest all of __tests__/.
-func (r *reader) needsTestName(content []byte) bool {
-	if suite.IsNamedAsTest(r.path) || strings.Contains(r.path, "__tests__/") || strings.Contains(r.path, "test-d/") {
-		return false
-	}
-	return namedRunners.Match(content) || !slices.Contains(strings.Split(r.path, "/"), "test")
-}
-
 var supportNames = regexp.MustCompile(`(?i)(^|[/._-])(test(ing)?[._-]?(util|helper|setup|support)|setup[._-]?(tests|jest|vitest)|(jest|vitest)[._-]setup|test-d/)`)
 
 func isTestCode(name string) bool {
@@ -169,7 +159,7 @@ func resolve(from, module string) []string {
 var setupFiles = []string{"jest.setup.js", "jest.setup.ts", "vitest.setup.js", "vitest.setup.ts", "src/setupTests.js", "src/setupTests.ts"}
 
 func ambient(_, name string) []string {
-	if name != "" {
+	if name != "" && !strings.HasPrefix(name, hollowPrefix) {
 		return nil
 	}
 	return setupFiles

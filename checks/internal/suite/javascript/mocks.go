@@ -60,7 +60,7 @@ func (r *reader) mockCall(c *chain, n *lower.Node) *tree.Node {
 		if last.name == "spyOn" || last.name == "spy" || last.name == "method" && len(args) == 2 {
 			return stub(tree.Op("spied", spied))
 		}
-		return tree.Block(tree.Mock(args[0], args[1]).At(n.Span), stub(tree.Op("spied", spied), args[2:]...))
+		return tree.Block(tree.Mock(args[0], args[1]).At(n.Span), tree.Call(tree.Name("behave"), args[2:]...), stub(tree.Op("spied", spied)))
 	}
 	return nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
-// marksSuffix names the function that holds the markers of an exported runner.
-const marksSuffix = ".marks"
+// marksPrefix names the function that holds the markers of an exported runner.
+const marksPrefix = "marks."
 
 func (r *reader) moduleRules() lower.Rules {
 	return lower.Rules{"import_statement": lower.Own(r.imports), "export_statement": lower.Own(r.exports)}
@@ -97,9 +97,12 @@ func (r *reader) bring(local, module, export string) []*tree.Node {
 	case whole && slices.Contains(reexported, local):
 		r.declare(local, globals[local])
 	case globals[export].isRunner() && slices.Contains(reexported, export):
-		marks := tree.Op("decorate", tree.Name(local+marksSuffix))
+		marks := tree.Op("decorate", tree.Name(marksPrefix+local))
 		r.declare(local, globals[export].with(link{marks: marks}))
-		imports = append(imports, tree.Import(local+marksSuffix, module, export+marksSuffix))
+		imports = append(imports, tree.Import(marksPrefix+local, module, marksPrefix+export))
+	case export == "expect":
+		r.declare(local, globals[export])
+		r.borrowsExpect, imports = true, append(imports, tree.Import(hollowPrefix+export, module, hollowPrefix+export))
 	case slices.Contains(reexported, export):
 		r.declare(local, globals[export])
 	default:
@@ -111,6 +114,9 @@ func (r *reader) bring(local, module, export string) []*tree.Node {
 func (r *reader) exports(n *lower.Node) *tree.Node {
 	if declaration := n.Get("declaration"); declaration != nil {
 		lowered := r.List([]*lower.Node{declaration})
+		if isHollowExpect(declaration) {
+			lowered = append(lowered, hollow("expect"))
+		}
 		if n.Has("default") {
 			lowered = append(lowered, tree.Bind(tree.Name(tree.DefaultExport), tree.Name(declaration.Get("name").Text())))
 		}

@@ -69,6 +69,8 @@ func (c *chain) property(name string) *chain {
 	switch {
 	case c == nil, c.role == roleAsync:
 		return nil
+	case name == "then" || name == "catch" || name == "finally":
+		return nil
 	case len(c.links) > 0:
 	case c.role == roleLibrary && name == "default":
 		return c
@@ -76,7 +78,7 @@ func (c *chain) property(name string) *chain {
 		return globals[name]
 	case c.role == roleAssert && name == "strict", c.role == roleTester && name == "assert":
 		return &chain{role: map[role]role{roleAssert: roleStrictAssert, roleTester: roleAssert}[c.role]}
-	case (c.role == roleTest || c.role == roleTester) && name != "test" && globals[name] != nil && name != "skip":
+	case (c.role == roleTest || c.role == roleTester) && globals[name] != nil && !slices.Contains([]string{"test", "fail", "context"}, name):
 		return globals[name] // test.describe, test.beforeEach, t.mock, context.expect
 	case name == "test" && (c.role == roleTest || c.role == roleTester):
 		return globals[name]
@@ -178,7 +180,7 @@ func (r *reader) meaningOf(n *lower.Node) *chain {
 		return c // const it = expect(x)
 	case c.role == roleExpect && (c.has("extend", "configure") || len(c.links) == 0):
 		return globals["expect"]
-	case c.isRunner() && c.last().call != nil && c.last().name == "":
+	case c.isRunner() && c.last().call != nil && !slices.Contains(takesArguments, c.last().name):
 		return nil
 	case c.isRunner(), c.last().call == nil && !slices.ContainsFunc(c.links, func(l link) bool { return l.call != nil }):
 		return c

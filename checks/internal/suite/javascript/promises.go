@@ -160,6 +160,9 @@ func responseCall(n *lower.Node, request *tree.Node, name string, args []*tree.N
 	default:
 		check(tree.Member(response, "body"), first)
 	}
+	if ending.Is(tree.KindFunc) && !usesError(n.Get("arguments/-1")) {
+		body = []*tree.Node{body[0], tree.Inert("has its failure ignored", body[1:]...)}
+	}
 	if ending.Is(tree.KindFunc) {
 		body = append(body, tree.Call(ending, tree.Op("failure"), response))
 	}
@@ -172,4 +175,14 @@ func isStatus(n *tree.Node, arguments int) bool {
 		return strings.Contains(name, "status") || strings.Contains(name, "code")
 	}
 	return n.Is(tree.KindNumber) || arguments > 1 && n.Is(tree.KindList)
+}
+
+// usesError reports whether a callback reads its first parameter.
+func usesError(callback *lower.Node) (used bool) {
+	name := patternOf(callback.Get("parameters").Kid(0)).Text() + callback.Get("parameter").Text()
+	callback.Get("body").Walk(func(n *lower.Node) bool {
+		used = used || n.Is("identifier") && n.Text() == name
+		return !used
+	})
+	return used
 }

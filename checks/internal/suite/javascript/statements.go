@@ -129,7 +129,7 @@ func (r *reader) declarator(n *lower.Node) *tree.Node {
 	bound := tree.Bind(r.Lower(target), value)
 	r.declarePattern(target, meaning)
 	if meaning.isRunner() && target.Is("identifier") {
-		return lower.Several(bound, tree.Func(target.Text()+marksSuffix, nil, r.runnerOf(meaning).marks...))
+		return lower.Several(bound, tree.Func(marksPrefix+target.Text(), nil, r.runnerOf(meaning).marks...))
 	}
 	return bound
 }
@@ -278,22 +278,4 @@ func (r *reader) method(name string, n *lower.Node) *tree.Node {
 		}
 	}
 	return method
-}
-
-// typeAssertion reads `type A = Expect<Equal<X, Y>>` and lists of such.
-func typeAssertion(n *lower.Node) *tree.Node {
-	var assertions []*tree.Node
-	n.Walk(func(part *lower.Node) bool {
-		name, inner := part.Get("name").Text(), part.Get("type_arguments/0")
-		if !part.Is("generic_type") || !strings.HasPrefix(name, "Expect") && !strings.HasPrefix(name, "Assert") {
-			return true
-		}
-		condition := tree.Op(name, typeValue(inner))
-		if sides := inner.Get("type_arguments").Kids(); len(sides) == 2 && strings.Contains(inner.Get("name").Text(), "Equal") {
-			condition = negatedIf(strings.Contains(inner.Get("name").Text(), "Not"), tree.Op("==", typeValue(sides[0]), typeValue(sides[1])))
-		}
-		assertions = append(assertions, tree.Assert(condition).At(part.Span))
-		return false
-	})
-	return lower.Several(assertions...)
 }

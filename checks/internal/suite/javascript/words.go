@@ -37,8 +37,8 @@ var matchers = tree.Words{
 
 	"toBeVisible": "a != nil && a.visible", "toBeHidden": "!a.visible", "toBeEnabled": "!a.disabled", "toBeDisabled": "a.disabled",
 	"toBeChecked": "a.checked", "toBeFocused toHaveFocus": "a.focused", "toBeOK": "a.ok",
-	"toHaveText": "shows(a.textContent, b)", "toHaveValue": "shows(a.value, b)", "toHaveURL": "shows(a.url(), b)", "toHaveTitle": "shows(a.title(), b)",
-	"toContainText toHaveTextContent": "contains(a.textContent, b)", "toContainTextPattern toHaveTextContentPattern": "matches(a.textContent, b)",
+	"toHaveText toHaveTextContent": "shows(a.textContent, b)", "toHaveValue": "shows(a.value, b)", "toHaveURL": "shows(a.url(), b)", "toHaveTitle": "shows(a.title(), b)",
+	"toContainText": "contains(a.textContent, b)", "toContainTextPattern": "matches(a.textContent, b)",
 	"toHaveAttribute toHaveCSS toHaveJSProperty": "shows(a.getAttribute(b), c)", "toHaveAnyAttribute": "a.getAttribute(b) != nil",
 	"toHaveClass toContainClass": "contains(a.className, b)",
 }.Spread()

@@ -212,7 +212,7 @@ func (r *reader) attribute(n *lower.Node) *tree.Node {
 	case r.errors[owner.Text()] && name == "type":
 		return tree.Call(tree.Name("type"), r.Lower(owner))
 	case owner.Text() == "request" && name == "param" && r.scope.fixture != "":
-		return tree.Name(parameterOf(r.scope.fixture))
+		return tree.Variant(r.scope.fixture)
 	}
 	if member := r.moduleMember(n); member != nil {
 		return member

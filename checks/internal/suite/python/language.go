@@ -62,8 +62,7 @@ func parse(name string, content []byte) (*tree.File, error) {
 	body := r.definitions(source.Root)
 	body = slices.Concat(r.scope.prologue, r.moduleMembers, body)
 	if base := path.Base(name); !strings.HasPrefix(base, "test") && !strings.HasSuffix(base, "_test.py") {
-		// The condition is unknown, since a project may widen its runner's patterns.
-		body = slices.Insert(body, 0, tree.If(tree.Op("unlisted"), tree.Skip(), nil))
+		body = slices.Insert(body, 0, tree.Unlisted())
 	}
 	return &tree.File{Body: body}, nil
 }

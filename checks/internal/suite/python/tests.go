@@ -54,9 +54,6 @@ func row(args arguments) *tree.Node {
 	return values
 }
 
-// parameterOf names the value of request.param in a fixture.
-func parameterOf(fixture string) string { return "parameter of " + fixture }
-
 func (r *reader) fixture(n, decorator *lower.Node) *tree.Node {
 	args, name := r.arguments(decorator), n.Get("name").Text()
 	if given := args.get(-1, "name"); given.Is(tree.KindString) {
@@ -71,7 +68,7 @@ func (r *reader) fixture(n, decorator *lower.Node) *tree.Node {
 	}
 	declared := []*tree.Node{tree.Fixture(name, slices.Concat(requested(params), body)...)}
 	if values := args.get(-1, "params"); values != nil {
-		declared = append(declared, tree.Fixture(parameterOf(name), tree.Op("each", values)))
+		declared = append(declared, tree.Bind(tree.Variants(name), values))
 	}
 	if automatic := args.get(-1, "autouse"); automatic != nil && automatic.Text != "false" {
 		declared = append(declared, tree.Before(tree.Name(name)))
@@ -137,7 +134,7 @@ func (r *reader) test(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	for _, decorator := range slices.Backward(decorators) {
 		test = r.tabled(test, decorator, params)
 	}
-	return lower.Several(callable, r.withFixtureTables(test, params))
+	return lower.Several(callable, test)
 }
 
 // injects reports whether a patch passes its stand-in to the test.
@@ -183,7 +180,7 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 		target := tree.Name(name)
 		if isIndirect(indirect, name) {
 			target = tree.Name("row of " + name)
-			body = append(body, tree.Fixture(parameterOf(name), target))
+			body = append(body, tree.Fixture(tree.Variant(name).Text, target))
 		}
 		pattern.Kids = append(pattern.Kids, target)
 	}
@@ -196,20 +193,4 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 func isIndirect(setting *tree.Node, name string) bool {
 	return setting.Is(tree.KindBool) && setting.Text == "true" ||
 		setting.Is(tree.KindList) && slices.ContainsFunc(setting.Kids, func(listed *tree.Node) bool { return listed.Text == name })
-}
-
-// withFixtureTables runs a test once for each value of the fixtures of this file that have several.
-func (r *reader) withFixtureTables(test *tree.Node, params []*tree.Node) *tree.Node {
-	for _, param := range params {
-		for _, decorator := range r.defined[param.Dotted()].Parent().All("decorator") {
-			if lastPart(r.calleeOf(decorator.Kid(0))) != "fixture" {
-				continue
-			}
-			if values := r.arguments(decorator.Kid(0)).get(-1, "params"); values != nil {
-				item := tree.Name("row of " + param.Text)
-				test = tree.Each(item, values, tree.Fixture(parameterOf(param.Text), item), test).At(decorator.Span)
-			}
-		}
-	}
-	return test
 }

@@ -74,6 +74,8 @@ func Call(callee *Node, args ...*Node) *Node {
 //	arguments(row)                    a row as a list: itself, or a list of it alone
 //	option(record, name)  text(a)     a field or else nil; a value as a string
 //	items(a)  provided(a)             a record's entries or a list's items; a Func's result or any other value
+//	stub(name, behaviour...)          a mock function, whose Funcs run once other code has it
+//	calls(stub)                       the list of its calls' arguments
 //	decorate(d, f)                    what d returns for Func f, if d is test code; else f
 //	within(manager, f)                manager(f), if manager is test code; else f(manager)
 //
@@ -198,6 +200,13 @@ func After(body ...*Node) *Node { return node(KindHook, "after", Block(body...))
 // that test's own fixtures: a pytest fixture, or RSpec's let.
 func Fixture(name string, body ...*Node) *Node { return node(KindFixture, name, Block(body...)) }
 
+// Variants names the list of values for each of which a Fixture's users run.
+// Bind it beside the Fixture. A test uses the fixtures that it has as statements.
+func Variants(fixture string) *Node { return Name("variants." + fixture) }
+
+// Variant is the current one of a Fixture's Variants.
+func Variant(fixture string) *Node { return Name("variant." + fixture) }
+
 // Assert fails the test unless a condition holds. Its value is true, or the
 // error when the condition is raises.
 func Assert(condition *Node) *Node { return node(KindAssert, "", condition) }
@@ -208,6 +217,10 @@ func Fail() *Node { return node(KindFail, "") }
 // Skip stops a test from running, or its failure from counting. Put it inside
 // an If when it has a condition.
 func Skip() *Node { return node(KindSkip, "") }
+
+// Unlisted opens a file whose name is not one that its runner looks for unless a
+// project says so. Its tests are compared, and none may be moved into it.
+func Unlisted() *Node { return If(Op("unlisted"), Skip(), nil) }
 
 // Focus makes the runner leave out the tests that do not have it.
 func Focus() *Node { return node(KindFocus, "") }

@@ -134,7 +134,7 @@ func headOf(v *suite.Value) string {
 // ownerOf is the value that another is a part or a view of, or nil.
 func ownerOf(v *suite.Value) *suite.Value {
 	switch {
-	case v.Is(tree.KindMember), v.Is(tree.KindIndex), v.Is(tree.KindOp) && !v.IsOp("either") && !v.IsOp("argument"):
+	case v.Is(tree.KindMember), v.Is(tree.KindIndex), v.Is(tree.KindOp) && !v.IsOp("either") && !v.IsOp("||") && !v.IsOp("argument"):
 		return v.Arg(0)
 	case v.Is(tree.KindCall) && v.Args[0].Is(tree.KindMember):
 		return v.Args[0].Args[0]

@@ -137,10 +137,15 @@ func (c *comparison) explains(a *account, e *entry) bool {
 		return c.mayAffect(a.Before, a.After) || followsSetup(a, e) || followsLineNumbers(a, e)
 	case reinput:
 		return c.mayAffect(a.Before, a.After) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
-			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected)
+			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected) ||
+			followsInput(setupOf(a.Before, e.check), setupOf(a.After, e.heir.check), literals(e.check.Subject), literals(e.heir.check.Subject))
 	case shifted:
 		return c.introduces(subject.NewUses(e.heir.check.Expected))
 	case looser:
+		if old, now := e.check, e.heir.check; isText(old.Claim) && old.Relation == now.Relation && len(now.Expected.Text)+2 >= len(old.Expected.Text) &&
+			followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) {
+			return true
+		}
 		return c.removes(subject.NewUses(e.check.Expected)) || headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
 			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
 	case removed:
@@ -157,6 +162,17 @@ func inputsOf(test *suite.Test) map[string]bool {
 	uses := subject.NewUses()
 	for _, step := range test.Steps {
 		uses.Add(step.Value)
+	}
+	return uses.Literals
+}
+
+// setupOf collects the literals of the steps before a check that are no part of it.
+func setupOf(test *suite.Test, check *suite.Check) map[string]bool {
+	uses := subject.NewUses()
+	for _, step := range test.Steps[max(0, check.After-window):check.After] {
+		if !check.Subject.Holds(step.Value) {
+			uses.Add(step.Value)
+		}
 	}
 	return uses.Literals
 }

@@ -25,7 +25,7 @@ func (c *comparison) judgeMarkers(edit delta.Edit) {
 		case old == nil && skip.When == nil && skip.Line > 0 && (!now.Row || len(now.Checks) > 0 && !c.isFiltered(now, skip)):
 			c.reportMarker(now, skip.Place, "is new and never runs")
 		case old == nil:
-		case skip.When == nil && skip.Line == 0:
+		case skip.Line == 0 && (skip.When == nil || skip.When.IsOp("unlisted") && skipsMore(old.Skips, now.Skips, skip)):
 			c.reportMarker(now, skip.Place, "is in a file that the runner does not pick up")
 		case skip.When == nil:
 			c.reportMarker(now, skip.Place, "is now skipped")

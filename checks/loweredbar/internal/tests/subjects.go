@@ -100,6 +100,9 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	if old.Subject.Same(now.Subject) {
 		return compareClaims(old, now), 2 + likeness
 	}
+	if isSpying(old.Subject) && isWatching(now.Subject) || isWatching(old.Subject) && isSpying(now.Subject) {
+		return holds, 0.3 + likeness // What a callback noted is now asked of a mock, or the reverse.
+	}
 	sameHead := headOf(old.Subject) == headOf(now.Subject)
 	sameExpected := old.Expected != nil && old.Expected.Same(now.Expected) && old.Negated == now.Negated
 	wraps := now.Subject.Holds(old.Subject)
@@ -116,6 +119,8 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	switch {
 	case now.Subject.IsScalar() || isData(now.Subject) && !now.Subject.Shared:
 		return max(result, looser), score/2 + 0.1
+	case isStandIn(now.Subject) && !isStandIn(old.Subject):
+		result = max(result, circular)
 	case wraps && narrows(old, now, sameExpected):
 		result = max(result, looser)
 	case sameHead && result <= rewritten && changesInput(old.Subject, now.Subject):
@@ -140,7 +145,7 @@ func narrows(old, now suite.Claim, sameExpected bool) bool {
 	switch {
 	case isExistence(old), old.Relation == suite.Other, now.Relation == suite.Other:
 		return false
-	case now.Subject.IsOp("len"), now.Subject.IsOp("slice"), now.Subject.IsOp("options"), now.Subject.IsOp("if"),
+	case now.Subject.IsOp("len"), now.Subject.IsOp("slice"), now.Subject.IsOp("options"), now.Subject.IsOp("if"), now.Subject.IsOp("||"),
 		now.Subject.IsOp("either") && !old.Subject.IsOp("either") && !now.Subject.Arg(0).IsZero():
 		return true
 	case distorts(now.Subject):
@@ -205,4 +210,29 @@ func split(v *suite.Value, operator string) []*suite.Value {
 		return []*suite.Value{v}
 	}
 	return append(split(v.Args[0], operator), split(v.Args[1], operator)...)
+}
+
+// restsOn reports whether a value is, or is a part or a view of, one that passes a test.
+func restsOn(v *suite.Value, is func(*suite.Value) bool) bool {
+	for v != nil && !is(v) {
+		v = ownerOf(v)
+	}
+	return v != nil
+}
+
+// isSpying reports whether a value comes from the record of a mock's calls.
+func isSpying(v *suite.Value) bool {
+	return restsOn(v, func(part *suite.Value) bool { return part.IsOp("calls") })
+}
+
+// isWatching reports whether a value is one that the test's callbacks are given or write.
+func isWatching(v *suite.Value) bool {
+	return !isSpying(v) && restsOn(v, func(part *suite.Value) bool {
+		return part.IsOp("either") || part.IsOp("argument") || part.Is(tree.KindList) && part.Shared
+	})
+}
+
+// isStandIn reports whether a value is read off a mock, not off the code under test.
+func isStandIn(v *suite.Value) bool {
+	return !isSpying(v) && restsOn(v, func(part *suite.Value) bool { return part.IsOp("stub") })
 }
