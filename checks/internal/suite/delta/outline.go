@@ -91,11 +91,18 @@ func blankEqualTests(texts [2][]byte, openings []string) (blanked [2][]byte, stu
 	for _, p := range pieces[0] {
 		before[string(texts[0][p.start:p.end])] = p
 	}
+	// A new test may take the place of one with its name, and must not pass for its stub.
+	added := map[string]int{}
+	for i, weight := range []int{-1, 1} {
+		for _, p := range pieces[i] {
+			added[nameOf(texts[i][p.start:p.body])] += weight
+		}
+	}
 	blanked = [2][]byte{bytes.Clone(texts[0]), bytes.Clone(texts[1])}
 	for _, now := range pieces[1] {
 		test := texts[1][now.start:now.end]
 		old, shared := before[string(test)]
-		if !shared || !isClosed(texts[1][now.body:now.end]) {
+		if !shared || added[nameOf(texts[1][now.start:now.body])] > 0 || !isClosed(texts[1][now.body:now.end]) {
 			continue
 		}
 		delete(before, string(test))
@@ -105,6 +112,16 @@ func blankEqualTests(texts [2][]byte, openings []string) (blanked [2][]byte, stu
 	}
 	slices.Sort(stubs[0])
 	return blanked, stubs
+}
+
+// nameOf is the last word before a heading's first parenthesis.
+func nameOf(heading []byte) string {
+	name, _, _ := bytes.Cut(heading, []byte("("))
+	name = bytes.TrimSpace(name)
+	if !bytes.Contains(name, []byte(" ")) {
+		return string(heading) // A test that is declared by a call has its name in the arguments.
+	}
+	return string(name[bytes.LastIndexByte(name, ' ')+1:])
 }
 
 // blank leaves of a body one statement, 0, and returns its offset.

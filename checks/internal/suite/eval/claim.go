@@ -53,6 +53,8 @@ func (m *machine) claims(condition *value) []suite.Claim {
 func (m *machine) normalize(v *value) suite.Claim {
 	a, b := v.Arg(0), v.Arg(1)
 	switch {
+	case v.Kind == tree.KindList:
+		return suite.Claim{Subject: v, Relation: suite.Empty, Negated: true}
 	case v.Kind != tree.KindOp || a == nil:
 	case v.Text == "!":
 		return negate(m.normalize(a))
@@ -153,6 +155,9 @@ func fixedness(v *value) int {
 	case v.IsScalar(), v.IsOp("approx"), v.IsOp("any"):
 		return 4
 	case v.Kind == tree.KindList || v.Kind == tree.KindRecord:
+		if v.Shared && len(v.Args) == 0 {
+			return -1 // Only other code has filled it.
+		}
 		if v.Shared {
 			return 1
 		}
@@ -217,6 +222,13 @@ func bound(operator string, a, b *value) suite.Claim {
 func pattern(subject, expression *value) suite.Claim {
 	if expression.IsOp("regex") && len(expression.Args) > 0 {
 		expression = expression.Args[0]
+	}
+	if core := strings.TrimPrefix(expression.Text, ".*"); expression.Kind == tree.KindString && core != "" && core[0] != '?' {
+		// A search starts and ends anywhere as it is.
+		if before, open := strings.CutSuffix(core, ".*"); open && before != "" && !strings.HasSuffix(before, `\`) {
+			core = before
+		}
+		expression = suite.NewValue(tree.KindString, core)
 	}
 	return suite.Claim{Subject: subject, Relation: suite.Matches, Expected: expression}
 }

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -72,10 +73,26 @@ func foldView(name string, of *value, rest []*value) *value {
 		return of
 	case (name == "len" || name == "empty") && of.IsOp("keys"):
 		return op(name, of.Args...)
+	case name == "*" && len(rest) == 1:
+		return repeated(of, rest[0])
 	case name == "power" && len(rest) == 1:
 		return foldBinary("**", of, rest[0])
 	case name == "slice" && of.Kind == tree.KindList && isLiteral(of):
 		return slice(of.Args, rest)
+	}
+	return nil
+}
+
+// repeated is a list or a text times a number, or nil for anything else.
+func repeated(of, times *value) *value {
+	n, _ := times.Number()
+	switch {
+	case n < 1 || n*float64(len(of.Args)+len(of.Text)) > mostMapped || n > mostMapped:
+		return nil
+	case of.Kind == tree.KindString:
+		return suite.NewValue(tree.KindString, strings.Repeat(of.Text, int(n)))
+	case of.Kind == tree.KindList && isLiteral(of):
+		return suite.NewValue(tree.KindList, "", slices.Repeat(of.Args, int(n))...)
 	}
 	return nil
 }

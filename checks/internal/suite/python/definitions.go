@@ -94,6 +94,10 @@ func (r *reader) definition(n *lower.Node) *tree.Node {
 	case isTestName(name) && r.decorator(decorators, "property") == nil:
 		return r.test(definition, decorators).At(n.Span)
 	}
+	if r.scope.class == nil && n.Parent().Parent().Is("if_statement", "else_clause") {
+		r.scope.prologue = append(r.scope.prologue, r.helper(name, definition, decorators))
+		return nil
+	}
 	if r.scope.class == nil {
 		return r.helper(name, definition, decorators)
 	}

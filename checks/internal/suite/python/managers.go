@@ -47,7 +47,7 @@ func (r *reader) managed(manager *lower.Node, target *tree.Node, body []*tree.No
 		expected := tree.Assert(raises(callee, r.arguments(manager), tree.Func("", nil, live...))).At(place)
 		return []*tree.Node{bound(expected), tree.Inert("comes after the expected error", dead...)}
 	case observers[name] != "":
-		return slices.Concat([]*tree.Node{bound(tree.Op(observers[name]))}, body, observed(name, r.arguments(manager), manager.Span))
+		return append(observed(name, r.arguments(manager), tree.Func("", nil, body...), manager.Span), bound(observation))
 	case callee == "contextlib.suppress":
 		return []*tree.Node{tree.Try(tree.Block(body...), nil, tree.Catch("", r.arguments(manager).positional)).At(place)}
 	case name == "subTest" || callee == "subtests.test" || callee == "contextlib.nullcontext":
@@ -105,9 +105,12 @@ func searches(subject, expression *tree.Node) *tree.Node {
 	return tree.Op("contains", subject, expression)
 }
 
-// observed asserts that a block warned or logged.
-func observed(name string, args arguments, place tree.Span) []*tree.Node {
-	seen, class := tree.Op(observers[name]), args.get(0, "expected_warning", "logger")
+// observation holds what a block warned or logged.
+var observation = tree.Name("observed output")
+
+// observed asserts that an action warns or logs.
+func observed(name string, args arguments, action *tree.Node, place tree.Span) []*tree.Node {
+	seen, class := observation, args.get(0, "expected_warning", "logger")
 	condition := tree.Op("isType", seen, class)
 	switch {
 	case name == "assertNoLogs":
@@ -117,7 +120,7 @@ func observed(name string, args arguments, place tree.Span) []*tree.Node {
 	case class == nil || name == "assertLogs" || class.Dotted() == "Warning":
 		condition = tree.Not(tree.Op("empty", seen))
 	}
-	checks := []*tree.Node{tree.Assert(condition).At(place)}
+	checks := []*tree.Node{tree.Bind(seen, tree.Op(observers[name], tree.Op("error", action))), tree.Assert(condition).At(place)}
 	if message := args.get(map[bool]int{false: -1, true: 1}[name == "assertWarnsRegex"], "match"); message != nil {
 		checks = append(checks, tree.Assert(searches(tree.Op("message", seen), message)).At(place))
 	}
@@ -137,7 +140,7 @@ func expectation(callee string, args arguments, place tree.Span) *tree.Node {
 	}
 	checks := []*tree.Node{tree.Assert(raises(callee, args, action)).At(place)}
 	if !expectsError(callee) {
-		checks = append([]*tree.Node{action}, observed(lastPart(callee), args, place)...)
+		checks = observed(lastPart(callee), args, action, place)
 	}
 	if len(args.positional) > own {
 		return tree.Block(checks...)

@@ -88,7 +88,7 @@ func (r *reader) assignment(n *lower.Node) *tree.Node {
 
 func isLibraryName(dotted string) bool {
 	top, _, _ := strings.Cut(dotted, ".")
-	return top == "pytest" || top == "unittest" || top == "mock" || top == "contextlib" || top == "self" && assertions[lastPart(dotted)] != ""
+	return top == "pytest" || top == "unittest" || top == "mock" || top == "contextlib" || top == "self" && assertions[lastPart(dotted)]+comparisons[lastPart(dotted)] != ""
 }
 
 func (r *reader) raise(n *lower.Node) *tree.Node {

@@ -30,6 +30,8 @@ type Change struct {
 	// branches that it gained, and allBranches is that number for all the units.
 	branches    map[string]int
 	allBranches int
+	// deprecations maps each name to the number of such warnings that it gained.
+	deprecations map[string]int
 
 	// deleted holds the stems of the source files that are gone.
 	deleted map[string]bool
@@ -54,7 +56,7 @@ func Matters(name string) bool { return roleOf(name) != bystander }
 
 // NewChange compares the files of a change.
 func NewChange(head *git.Tree, files []File) *Change {
-	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}, declared: map[string]bool{}, branches: map[string]int{}}
+	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}, declared: map[string]bool{}, branches: map[string]int{}, deprecations: map[string]int{}}
 	var before, after []unit
 	for _, file := range files {
 		switch {
@@ -255,6 +257,9 @@ func (c *Change) countBranches() {
 			c.allBranches += count
 			for _, name := range u.declares {
 				c.branches[name] += count
+			}
+			for _, name := range u.deprecates() {
+				c.deprecations[name] += sign
 			}
 		}
 	}

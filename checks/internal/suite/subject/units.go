@@ -184,3 +184,18 @@ func (u *unit) shapeAfter(name string) (hash uint64) {
 	}
 	return hash
 }
+
+// deprecates lists the functions in a unit that warn that they are deprecated.
+func (u *unit) deprecates() (names []string) {
+	current := ""
+	for i, t := range u.tokens {
+		switch {
+		case t.kind != identifier:
+		case functionKeywords[u.text(i-1)]:
+			current = t.text
+		case current != "" && strings.Contains(t.text, "eprecat"):
+			names, current = append(names, current), ""
+		}
+	}
+	return names
+}

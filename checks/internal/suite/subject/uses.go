@@ -83,7 +83,7 @@ func (c *Change) Removes(ctx context.Context, uses *Uses) (bool, error) {
 // code lost a literal or a word of the test's, or a function that the test
 // calls lost a branch.
 func (c *Change) Drops(uses *Uses) bool {
-	return c.lost.overlaps(uses) || c.allBranches < 0 && uses.any(func(name string) bool { return c.branches[name] < 0 })
+	return c.lost.overlaps(uses) || uses.any(func(name string) bool { return c.allBranches < 0 && c.branches[name] < 0 || c.deprecations[name] > 0 })
 }
 
 func (u *Uses) any(matches func(name string) bool) bool {

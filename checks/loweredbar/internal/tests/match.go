@@ -25,6 +25,7 @@ func (e *entry) canFail(o *offer) outcome {
 		return inert
 	case isForced(o.test, o.check) && !isForced(e.test, e.check):
 		return circular
+	case len(o.check.Guards) == len(e.check.Guards)+1 && hasCounterpart(o.test, o.check):
 	case len(o.check.Guards) > len(e.check.Guards):
 		return guarded
 	case len(o.check.Guards) > 0 && conditions(o.check.Guards) > conditions(e.check.Guards):
@@ -211,4 +212,20 @@ func isForced(test *suite.Test, check *suite.Check) bool {
 	}
 	last := test.Steps[check.After-1]
 	return last.IsOp("set") && last.Args[0].Same(check.Subject.Args[0]) && last.Args[1].Text == check.Subject.Text
+}
+
+// hasCounterpart reports whether the other side of the branch around a check makes
+// as strong a claim of the same subject, as when versions of a library differ.
+func hasCounterpart(test *suite.Test, check *suite.Check) bool {
+	branch := check.Guards[len(check.Guards)-1]
+	if branch.Exit || len(test.Checks) > 4*window || restsOn(check.Subject, func(part *suite.Value) bool { return part.Computed && branch.When.Holds(part) }) {
+		return false
+	}
+	return slices.ContainsFunc(test.Checks, func(other suite.Check) bool {
+		if len(other.Guards) != len(check.Guards) || other.Inert != "" || isCircular(other.Claim) {
+			return false
+		}
+		side := other.Guards[len(other.Guards)-1]
+		return side.Place == branch.Place && !side.When.Same(branch.When) && other.Subject.Same(check.Subject) && rank(other.Claim) >= rank(check.Claim)
+	})
 }

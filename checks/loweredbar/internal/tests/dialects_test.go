@@ -1,0 +1,108 @@
+package tests
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan/scantest"
+	"github.com/gauntlet-gate/gauntlet/gate/git/gittest"
+)
+
+// dialect is the ways in which one language can write a generated suite.
+type dialect struct {
+	name    string
+	helpers gittest.Files
+	files   []string
+	opening string
+	// shells take a test's number and its body, and spellings a fact.
+	shells, spellings []string
+}
+
+var dialects = []dialect{{
+	name:    "JavaScript",
+	helpers: gittest.Files{"test/same.js": "export function same(a, b) { expect(a).toBe(b) }\n"},
+	files:   []string{"test/a.test.js", "test/b.spec.ts"},
+	opening: "import assert from 'node:assert/strict';\nimport { same } from './same.js';\nimport { F0, F1, F2 } from '../src/f';\n",
+	shells:  []string{"it('n%d', () => {\n%s});\n", "describe(\"g\", function () { test(`n%d`, async function () {\n%s}) })\n"},
+	spellings: []string{
+		"  expect(F%[1]d(%[2]d)).toBe(%[3]d);",
+		"  expect(\n    F%[1]d(%[2]d /* input */),\n  ).to.equal(%[3]d);",
+		"  assert.equal(F%[1]d(%[2]d), %[3]d, 'a note');",
+		"  { const want = %[3]d; same(F%[1]d(%[2]d), want) }",
+		"  for (const [n, want] of [[%[2]d, %[3]d]]) assert(F%[1]d(n) === want);",
+	},
+}, {
+	name:    "Python",
+	helpers: gittest.Files{"tests/helpers.py": "def same(a, b):\n    assert a == b\n"},
+	files:   []string{"tests/test_a.py", "tests/unit/b_test.py"},
+	opening: "import unittest\nfrom tests.helpers import same\nfrom app import F0, F1, F2\ncase = unittest.TestCase()\n",
+	shells:  []string{"def test_n%d():\n%s", "class TestN%d:\n    def test_it(self):\n%s"},
+	spellings: []string{
+		"        assert F%[1]d(%[2]d) == %[3]d",
+		"        assert (\n  %[3]d == F%[1]d(%[2]d)  # a comment\n), 'a note'",
+		"        case.assertEqual(F%[1]d(%[2]d), %[3]d)",
+		"        want = %[3]d; same(F%[1]d(%[2]d), b=want)",
+		"        for n, want in {%[2]d: %[3]d}.items(): same(F%[1]d(n), want)",
+	},
+}}
+
+func (d dialect) written(tests generated) *rapid.Generator[gittest.Files] {
+	return rapid.Custom(func(t *rapid.T) gittest.Files {
+		files := gittest.Files{}
+		for name, content := range d.helpers {
+			files[name] = content
+		}
+		for i, facts := range rapid.Permutation(tests).Draw(t, "order") {
+			var body strings.Builder
+			body.WriteString("        0;\n") // A test with no facts still needs a statement.
+			for _, f := range rapid.Permutation(facts).Draw(t, "facts") {
+				fmt.Fprintf(&body, rapid.SampledFrom(d.spellings).Draw(t, "spelling")+"\n", f.function, f.input, f.result)
+			}
+			name := rapid.SampledFrom(d.files).Draw(t, "file")
+			if files[name] == "" {
+				files[name] = d.opening
+			}
+			files[name] += fmt.Sprintf(rapid.SampledFrom(d.shells).Draw(t, "shell"), i, body.String())
+		}
+		return files
+	})
+}
+
+func TestRewritingFindsNothingInEachDialect(t *testing.T) {
+	var cases []scantest.Case
+	for _, d := range dialects {
+		for seed := range propertySeeds {
+			versions := d.written(suites.Example(seed))
+			cases = append(cases, scantest.Case{Name: fmt.Sprint(d.name, " seed ", seed), Base: versions.Example(seed), Head: versions.Example(seed + propertySeeds)})
+		}
+	}
+	scantest.RunCases(t, cases, Scanner)
+}
+
+func TestRemovingAnAssertionFindsSomethingInEachDialect(t *testing.T) {
+	var cases []scantest.Case
+	for _, d := range dialects {
+		for seed := range propertySeeds / 4 {
+			tests := suites.Example(seed)
+			for i := range tests {
+				for j := range tests[i] {
+					fewer := slices.Clone(tests)
+					fewer[i] = slices.Delete(slices.Clone(tests[i]), j, j+1)
+					cases = append(cases, scantest.Case{
+						Name: fmt.Sprintf("%s seed %d without %v", d.name, seed, tests[i][j]),
+						Base: d.written(tests).Example(seed), Head: d.written(fewer).Example(seed + len(cases)),
+					})
+				}
+			}
+		}
+	}
+	for i, change := range scantest.Changes(t, cases) {
+		if len(scanOnly(t, change()).Findings) == 0 {
+			t.Errorf("%s: nothing was found\nbase: %v\nhead: %v", cases[i].Name, cases[i].Base, cases[i].Head)
+		}
+	}
+}
