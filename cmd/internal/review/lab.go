@@ -103,6 +103,9 @@ func (l *lab) prepare(ctx context.Context, revision string) (err error) {
 			return fmt.Errorf("the setup `%s` ended with exit code %d, so no reproduction can be trusted; mend it\n%s", script, outcome.ExitCode, outcome.Tail)
 		}
 	}
+	if err := l.bench.Withhold(ctx); err != nil {
+		return err
+	}
 	// The index becomes the state that each reproduction starts from.
 	if _, err := l.checkout.Run(ctx, "--git-dir=.git", "add", "--all"); err != nil {
 		return err

@@ -90,7 +90,7 @@ func (r *review) retry(ctx context.Context, revision string) (claims []Claim, re
 }
 
 func (r *review) breaksProof(ctx context.Context, revision string) (string, error) {
-	if r.shop.Bar.Missing != nil {
+	if len(r.shop.Bar.Blocks) == 0 {
 		return "", nil
 	}
 	if r.proven == nil {

@@ -1,7 +1,10 @@
 package workshop
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -10,6 +13,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks"
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/round"
 	"github.com/gauntlet-gate/gauntlet/gate"
+	"github.com/gauntlet-gate/gauntlet/gate/agent"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 )
 
@@ -64,15 +68,16 @@ func (b *Bench) reuse(ctx context.Context, commit string) error {
 	if len(b.installed) > 0 && !b.installHolds(ctx, commit) {
 		b.installed = nil
 	}
-	clean := []string{"clean", "-ffdxq"}
+	clean := []string{"--git-dir=.git", "clean", "-ffdxq"}
 	for _, folder := range dependencyFolders {
 		clean = append(clean, "--exclude="+folder+"/")
 	}
+	// If a command has deleted .git, git must not look for one in the folders above.
 	scratch := git.InScratch(b.dir)
 	if _, err := scratch.Run(ctx, "--git-dir=.git", "reset", "--hard", "--quiet", commit); err != nil {
 		return err
 	}
-	_, err := scratch.Run(ctx, append([]string{"--git-dir=.git"}, clean...)...)
+	_, err := scratch.Run(ctx, clean...)
 	return err
 }
 
@@ -109,5 +114,24 @@ func (b *Bench) Observe(ctx context.Context, request round.Request) (round.Obser
 			}
 		}
 	}
-	return seen, err
+	return seen, cmp.Or(err, b.Withhold(ctx))
+}
+
+// Withhold deletes the trials from the checkout until its next move, since an
+// agent may be at work in a folder beside it.
+func (b *Bench) Withhold(ctx context.Context) error {
+	paths, err := b.shop.Repo.Run(ctx, "ls-tree", "-r", "-z", "--name-only", b.at)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(b.dir.Path)
+	if err != nil {
+		return err
+	}
+	for name := range strings.SplitSeq(paths, "\x00") {
+		if agent.Withheld(name) || b.shop.inHoldout(name) {
+			err = errors.Join(err, root.RemoveAll(name))
+		}
+	}
+	return errors.Join(err, root.Close())
 }

@@ -52,7 +52,7 @@ func ListFindings(out *strings.Builder, title string, findings []gate.Finding) {
 	for i, finding := range findings {
 		fmt.Fprintf(out, "\n%d. %s: %s\n", i+1, strings.TrimSpace(finding.Rule+" "+finding.Where()), finding.Message)
 		if finding.Detail != "" {
-			out.WriteString(render.Fence("", finding.Detail) + "\n")
+			out.WriteString(render.Fence("", finding.Detail))
 		}
 	}
 }

@@ -67,9 +67,13 @@ func (s *Shop) Build(ctx context.Context, task Task) (Attempt, error) {
 	return attempt, s.Shelve(ctx, attempt.Commit)
 }
 
+// scratchPath is the gate's checkout in a command's output. It would lead the
+// builder away from its own folder, to one that has history.
+var scratchPath = regexp.MustCompile(`(file://)?/[\w./@+-]*gauntlet-scratch-\d+/work`)
+
 // tellBuilder stores the exchange for a person to read. No critic sees it.
 func (s *Shop) tellBuilder(ctx context.Context, export *agent.Export, task Task) error {
-	prompt := s.WithoutBlockers(task.Prompt)
+	prompt := scratchPath.ReplaceAllString(s.WithoutBlockers(task.Prompt), ".")
 	reply, err := s.Builder().Tell(ctx, agent.Call{Dir: export.Path, Prompt: prompt, Log: task.Log + ".log"})
 	if err != nil {
 		return err
