@@ -1,7 +1,7 @@
 # Tools that `.ci/install` fetches live here, so they need no root.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build demo test lint bench docs dist image-test
+.PHONY: build demo demo-loop test lint bench docs dist image-test
 
 build:
 	@.ci/install go
@@ -10,6 +10,9 @@ build:
 demo: build
 	@.ci/install demo
 	@testdata/demo/run.sh bin/gauntlet
+
+demo-loop: build
+	@testdata/demo/loop/run.sh bin/gauntlet
 
 # Property tests are seeded, so that a failure can be repeated.
 test:

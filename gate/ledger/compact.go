@@ -70,6 +70,6 @@ func (r Round) withoutText() Round {
 			open = append(open, Entry{ID: entry.ID, State: entry.State, Check: entry.Check, Rule: entry.Rule})
 		}
 	}
-	r.Findings = append(waived, open...)
+	r.Findings = slices.Concat(waived, open)
 	return r
 }
