@@ -21,6 +21,7 @@ type checkout struct {
 	repo *git.Repo
 	// remote is repo with the token, which only git's own fetches see.
 	remote *git.Repo
+	token  string
 }
 
 func openCheckout(ctx context.Context, dir, serverURL, token string) (checkout, error) {
@@ -28,7 +29,7 @@ func openCheckout(ctx context.Context, dir, serverURL, token string) (checkout, 
 	if err != nil {
 		return checkout{}, fmt.Errorf("there is no checkout to judge; put actions/checkout before this step, and check `working-directory`: %w", err)
 	}
-	c := checkout{repo: repo, remote: repo}
+	c := checkout{repo: repo, remote: repo, token: token}
 	if token != "" {
 		header := "AUTHORIZATION: basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token))
 		// The empty value drops a persisted header: GitHub refuses two.
@@ -108,9 +109,27 @@ func (c checkout) parents(ctx context.Context, commit string) []string {
 	return parents
 }
 
+// origin names the remote. A repository that has none holds its branches itself.
+func (c checkout) origin(ctx context.Context) string {
+	if _, err := c.repo.Run(ctx, "remote", "get-url", "origin"); err != nil {
+		return "."
+	}
+	return "origin"
+}
+
+// defaultBranch is the remote's, or else the one that GitHub gives a new repository.
+func (c checkout) defaultBranch(ctx context.Context) string {
+	listing, _ := c.remote.Run(ctx, "ls-remote", "--symref", "origin", "HEAD") // Asking for its tip reports a failure.
+	first, _, _ := strings.Cut(listing, "\t")
+	if branch, ok := strings.CutPrefix(first, "ref: refs/heads/"); ok {
+		return branch
+	}
+	return "main"
+}
+
 // remoteRefs maps the remote's refs that match a pattern to their commits.
 func (c checkout) remoteRefs(ctx context.Context, pattern string) (map[string]string, error) {
-	listing, err := c.remote.Run(ctx, "ls-remote", "origin", pattern)
+	listing, err := c.remote.Run(ctx, "ls-remote", c.origin(ctx), pattern)
 	refs := map[string]string{}
 	for line := range strings.SplitSeq(listing, "\n") {
 		if commit, ref, ok := strings.Cut(line, "\t"); ok {

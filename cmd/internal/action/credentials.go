@@ -1,6 +1,7 @@
 package action
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,20 @@ import (
 // authorizationLine is how actions/checkout stores its token in a git config file.
 var authorizationLine = regexp.MustCompile(`(?im)^\s*extraheader\s*=\s*"?authorization:.*\n?`)
 
-// hideCredentials takes the token that actions/checkout persists by default out
-// of the repository's configuration, until restore is called.
+// userInfo is how a clone from https://user:token@host stores it.
+var userInfo = regexp.MustCompile(`://[^/@\s]+@`)
+
+func (c checkout) withoutCredentials(config []byte) []byte {
+	return userInfo.ReplaceAllFunc(authorizationLine.ReplaceAll(config, nil), func(user []byte) []byte {
+		if c.token != "" && bytes.Contains(user, []byte(c.token)) {
+			return []byte("://")
+		}
+		return user
+	})
+}
+
+// hideCredentials takes the token that the checkout has persisted out of the
+// repository's configuration, until restore is called.
 func (c checkout) hideCredentials(ctx context.Context) (restore func() error, err error) {
 	saved := map[string][]byte{}
 	restore = func() error {
@@ -30,8 +43,12 @@ func (c checkout) hideCredentials(ctx context.Context) (restore func() error, er
 		}
 		content, err := os.ReadFile(name)
 		if err == nil {
+			hidden := c.withoutCredentials(content)
+			if bytes.Equal(hidden, content) {
+				continue
+			}
 			// Written in place, so that the file keeps its owner and mode.
-			err = os.WriteFile(name, authorizationLine.ReplaceAll(content, nil), 0o600)
+			err = os.WriteFile(name, hidden, 0o600)
 		}
 		if err != nil {
 			err = fmt.Errorf("cannot keep the checkout's token from the change's code; check out with `persist-credentials: false`: %w", err)
@@ -43,10 +60,10 @@ func (c checkout) hideCredentials(ctx context.Context) (restore func() error, er
 }
 
 // credentialFiles lists the repository's and its submodules' config files that
-// set a request header, and the files that they include to do so.
+// set a request header or a URL, and the files that they include to do so.
 func (c checkout) credentialFiles(ctx context.Context) []string {
 	// Git fails when no key matches.
-	const query = `config --local --includes --null --show-origin --name-only --get-regexp ^http\..*extraheader$`
+	const query = `config --local --includes --null --show-origin --name-only --get-regexp ^http\..*extraheader$|url$|insteadof$`
 	listing, _ := c.repo.Run(ctx, strings.Fields(query)...)
 	var names []string
 	for field := range strings.SplitSeq(listing, "\x00") {

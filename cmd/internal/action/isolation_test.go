@@ -29,6 +29,7 @@ func TestTheChangesCodeGetsNoCredentials(t *testing.T) {
 		workspace.Git("config", "http.https://github.example/.extraheader", "AUTHORIZATION: basic "+persisted)
 		workspace.Git("config", "--file", included, "http.https://github.example/.extraheader", "AUTHORIZATION: basic "+persisted)
 		workspace.Git("config", "include.path", included)
+		workspace.Git("config", "remote.origin.pushurl", "https://x-access-token:"+githubtest.JobToken+"@github.example/shop")
 	}
 	s := j.run(0)
 	seen := read(t, s.file("seen.txt"))
@@ -37,6 +38,7 @@ func TestTheChangesCodeGetsNoCredentials(t *testing.T) {
 	if restored := strings.Count(s.workspace.Git("config", "--list"), persisted); restored != 2 {
 		t.Errorf("later steps find %d of the checkout's 2 credentials", restored)
 	}
+	wantText(t, "the push URL afterwards", s.workspace.Git("config", "remote.origin.pushurl"), githubtest.JobToken)
 }
 
 func TestTheSigningKeySignsThePacketAndReachesNoCommand(t *testing.T) {

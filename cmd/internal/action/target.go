@@ -83,8 +83,12 @@ func baseOf(ctx context.Context, repo checkout, pull github.Pull) string {
 // the check green.
 func (j *job) locateRef(ctx context.Context, repo checkout) (t target, err error) {
 	t.tested = j.event.head
+	defaultBranch := j.event.defaultBranch
+	if defaultBranch == "" {
+		defaultBranch = repo.defaultBranch(ctx)
+	}
 	branch, isBranch := strings.CutPrefix(j.event.ref, "refs/heads/")
-	isDefault := isBranch && branch == j.event.defaultBranch
+	isDefault := isBranch && branch == defaultBranch
 
 	if isBranch && !isDefault {
 		pulls, err := j.client.OpenPulls(ctx, j.env.repository, branch)
@@ -92,7 +96,7 @@ func (j *job) locateRef(ctx context.Context, repo checkout) (t target, err error
 			j.note("The branch's pull request could not be looked up, so its waivers and ledger were not read: %v.", err)
 		}
 		if len(pulls) > 0 {
-			at := max(slices.IndexFunc(pulls, func(p github.Pull) bool { return p.Base.Name == j.event.defaultBranch }), 0)
+			at := max(slices.IndexFunc(pulls, func(p github.Pull) bool { return p.Base.Name == defaultBranch }), 0)
 			t.base, t.held = baseOf(ctx, repo, pulls[at]), pulls[at:at+1]
 			if j.event.name == onDispatch {
 				t.pull = &pulls[at]
@@ -108,7 +112,7 @@ func (j *job) locateRef(ctx context.Context, repo checkout) (t target, err error
 		t.base = t.tested
 		return t, nil
 	}
-	if t.base, err = repo.tip(ctx, j.event.defaultBranch); err != nil {
+	if t.base, err = repo.tip(ctx, defaultBranch); err != nil {
 		return t, fmt.Errorf("cannot tell what to compare %s with: %w", j.event.ref, err)
 	}
 	return t, nil
