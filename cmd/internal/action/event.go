@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -65,6 +66,7 @@ type commentEvent struct {
 
 type payload struct {
 	Action      string           `json:"action"`
+	Number      int              `json:"number"`
 	PullRequest *api.PullRequest `json:"pull_request"`
 	MergeGroup  *api.MergeGroup  `json:"merge_group"`
 	WorkflowRun *api.WorkflowRun `json:"workflow_run"`
@@ -100,14 +102,12 @@ func parseEvent(env environment, data []byte) (event, error) {
 	if err := json.Unmarshal(data, &p); err != nil {
 		return event{}, fmt.Errorf("the event at GITHUB_EVENT_PATH is not a %s payload: %w", env.eventName, err)
 	}
-	e := event{name: env.eventName, head: env.sha, ref: env.ref, defaultBranch: p.Repository.DefaultBranch}
-	if p.Ref != "" {
-		e.ref = p.Ref
-	}
+	e := event{name: env.eventName, head: env.sha, ref: cmp.Or(env.ref, p.Ref), defaultBranch: p.Repository.DefaultBranch}
 	var complete bool
 	switch {
 	case slices.Contains(pullEvents, e.name):
 		e.pull = github.PullOf(p.PullRequest)
+		e.pull.Number, e.pull.Base.Repository = cmp.Or(e.pull.Number, p.Number), cmp.Or(e.pull.Base.Repository, env.repository)
 		e.head = e.pull.Head.SHA
 		complete = e.pull.Number > 0 && isCommitID(e.head) && isCommitID(e.pull.Base.SHA)
 	case e.name == onMergeGroup:

@@ -1,6 +1,7 @@
 package action_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -95,4 +96,18 @@ func TestChecksThatAreOptionalWithoutSecrets(t *testing.T) {
 	own.run(1)
 	own.env["GITHUB_ACTOR"] = "dependabot[bot]"
 	own.run(0)
+}
+
+func TestNoCheckIsOptionalWhereSecretsMayBePresent(t *testing.T) {
+	h := newHub(t, files{contractFile: contractWith("github: {optional_without_secrets: [proof]}", `test -n "$DEPLOY_KEY"`)})
+	p := h.open(1)
+	j := p.push(files{"news.txt": ""})
+	for _, headRepository := range []string{"null", `{"full_name": "` + githubtest.Repository + `"}`} {
+		j.event = fmt.Appendf(nil, `{"number": 1, "pull_request": {"head": {"sha": %q, "repo": %s}, "base": {"sha": %q}}}`, p.Head, headRepository, p.Base)
+		j.run(1)
+	}
+
+	queue := h.job("merge_group", p.Head, "", fields{"merge_group": fields{"head_sha": p.Head, "base_sha": p.Base}})
+	queue.env["GITHUB_ACTOR"] = "dependabot[bot]"
+	queue.run(1)
 }

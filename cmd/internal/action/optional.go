@@ -11,8 +11,12 @@ import (
 const failedProofRule = "proof-failed"
 
 // lacksSecrets reports whether GitHub withholds the repository's secrets.
+// Doubt excuses nothing, and a merge queue is where the excused checks count.
 func (j *job) lacksSecrets() bool {
-	return j.env.actor == "dependabot[bot]" || (slices.Contains(pullEvents, j.event.name) && j.event.pull.FromFork())
+	if j.env.actor == "dependabot[bot]" {
+		return j.event.name != onMergeGroup
+	}
+	return j.event.pull.Head.Repository != "" && j.event.pull.FromFork()
 }
 
 // excuse keeps the checks that need secrets from deciding the verdict. What
