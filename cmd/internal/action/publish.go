@@ -106,7 +106,7 @@ func (j *job) publishLedger(ctx context.Context, done judgement) error {
 	}
 	// GitHub is asked last, to leave the least room for a race.
 	outdated := done.posted.ledger.stamp.started.After(j.started) || done.report.Round < len(done.history.Rounds)
-	if now, err := j.client.Pull(ctx, done.pull.Number); err == nil {
+	if now, err := j.client.Pull(ctx, done.pull.Number); err == nil && now.Head.SHA != "" {
 		outdated = now.Head.SHA != done.report.Head
 	}
 	if outdated {

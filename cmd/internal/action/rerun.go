@@ -99,7 +99,7 @@ func (j *job) repeat(ctx context.Context, pull github.Pull, run github.Run, need
 			return unavailable(err, "wait for the run in progress", "actions: write")
 		}
 		// Re-running an outdated head would cancel the newer run in its concurrency group.
-		if now, err := j.client.Pull(ctx, pull.Number); err == nil && now.Head.SHA != pull.Head.SHA {
+		if now, err := j.client.Pull(ctx, pull.Number); err == nil && differ(now.Head.SHA, pull.Head.SHA) {
 			j.console.notice("The pull request has a newer head, whose own run reads the waivers.")
 			return nil
 		}
@@ -121,8 +121,8 @@ func ownRuns(runs []github.Run, pull github.Pull, workflow string) []github.Run 
 	var own []github.Run
 	for _, run := range runs {
 		// One commit can be the head of several pull requests.
-		isPulls := slices.Contains(pullEvents, run.Event) && run.Head.Name == pull.Head.Name &&
-			strings.EqualFold(run.Head.Repository, pull.Head.Repository)
+		isPulls := slices.Contains(pullEvents, run.Event) && !differ(run.Head.Name, pull.Head.Name) &&
+			!differ(strings.ToLower(run.Head.Repository), strings.ToLower(pull.Head.Repository))
 		isNewest := !slices.ContainsFunc(own, func(newer github.Run) bool { return newer.Workflow == run.Workflow })
 		switch {
 		case isPulls && run.Workflow == workflow:
@@ -133,6 +133,9 @@ func ownRuns(runs []github.Run, pull github.Pull, workflow string) []github.Run 
 	}
 	return own
 }
+
+// differ reports whether two names are both known, and not the same.
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
 
 // unavailable is the error for a request that the job cannot do without.
 func unavailable(err error, what, permission string) error {

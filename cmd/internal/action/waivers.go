@@ -34,7 +34,10 @@ func (d *waiverDesk) read(ctx context.Context, threads []*thread) (waivers []gat
 			self := comment.Author.Is(thread.pull.Author.Login)
 			for _, command := range parseAcceptances(comment.Body) {
 				if why := d.objection(ctx, comment, command, self); why != "" {
-					ignored = append(ignored, fmt.Sprintf("A waiver by %s was ignored: %s (%s).", comment.Author.Login, why, comment.URL))
+					if comment.URL != "" {
+						why += " (" + comment.URL + ")"
+					}
+					ignored = append(ignored, fmt.Sprintf("A waiver by %s was ignored: %s.", comment.Author.Login, why))
 					continue
 				}
 				for _, id := range command.ids {

@@ -201,6 +201,17 @@ func TestSelf(t *testing.T) {
 	}
 }
 
+func TestSelfGuessesOnlyWhereTheServerCannotSay(t *testing.T) {
+	for status, want := range map[int]string{400: githubtest.ActionsBot, 405: githubtest.ActionsBot, 501: githubtest.ActionsBot, 429: "", 502: ""} {
+		server := githubtest.New(t)
+		client, _ := connect(t, server, githubtest.JobToken)
+		server.Fail(githubtest.Fault{Status: status})
+		if got, err := client.Self(t.Context()); got != want || (err == nil) != (want != "") {
+			t.Errorf("after %d, Self = %q, %v; want %q", status, got, err, want)
+		}
+	}
+}
+
 func TestCanWrite(t *testing.T) {
 	server := githubtest.New(t)
 	client, _ := connect(t, server, githubtest.ReadOnlyToken)

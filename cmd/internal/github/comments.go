@@ -20,7 +20,7 @@ type Comment struct {
 }
 
 // Edited reports whether the body may differ from what its author wrote.
-func (c Comment) Edited() bool { return !c.Updated.Equal(c.Created) }
+func (c Comment) Edited() bool { return c.Updated.After(c.Created) }
 
 // CommentOf converts the comment in an API answer or an event.
 func CommentOf(comment *api.IssueComment) Comment {

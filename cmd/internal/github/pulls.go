@@ -70,7 +70,8 @@ func (c *Client) OpenPulls(ctx context.Context, repository, branch string) ([]Pu
 	var matching []Pull
 	for _, pull := range convert(pulls, PullOf) {
 		// GitHub ignores a filter that it cannot resolve, and an owner can have several forks.
-		if pull.Head.Name == branch && strings.EqualFold(pull.Head.Repository, repository) {
+		namesNone := pull.Head.Repository == "" && pull.Base.Repository == ""
+		if pull.Head.Name == branch && (namesNone || strings.EqualFold(pull.Head.Repository, repository)) {
 			matching = append(matching, pull)
 		}
 	}

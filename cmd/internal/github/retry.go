@@ -69,12 +69,16 @@ func diagnose(response *api.Response, err error, attempt int) failure {
 		return failure{err: fmt.Errorf("no usable answer from GitHub: %w", err), wait: backoff, uncertain: true}
 	}
 	refusal := &Error{Status: response.StatusCode, Message: cmp.Or(messageOf(err), http.StatusText(response.StatusCode))}
-	if refusal.Status >= http.StatusInternalServerError {
+	if isOutage(refusal.Status) {
 		return failure{err: refusal, wait: backoff, uncertain: true}
 	}
 	wait := rateLimitWait(refusal, response.Header, attempt)
 	refusal.RateLimited = wait > 0
 	return failure{err: refusal, wait: wait}
+}
+
+func isOutage(status int) bool {
+	return status >= http.StatusInternalServerError && status != http.StatusNotImplemented
 }
 
 // rateLimitWait is zero for a refusal that is no rate limit.

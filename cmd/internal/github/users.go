@@ -1,7 +1,9 @@
 package github
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -48,15 +50,22 @@ func (c *Client) Self(ctx context.Context) (string, error) {
 	if login := answer.Data.Viewer.Login; login != "" {
 		return login, nil
 	}
-	if err != nil && !IsForbidden(err) && !IsNotFound(err) {
+	if err != nil && !isUnserved(err) {
 		return "", err
 	}
 
 	user, err := get(ctx, c, func(rest *api.Client) (*api.User, *api.Response, error) { return rest.Users.Get(ctx, "") })
-	if IsForbidden(err) || IsNotFound(err) {
-		return actionsLogin, nil
+	if err != nil && !isUnserved(err) {
+		return "", err
 	}
-	return user.GetLogin(), err
+	return cmp.Or(user.GetLogin(), actionsLogin), nil
+}
+
+// isUnserved tells an endpoint that this server or token lacks from an outage,
+// in which a guess could take another account's comment for our own.
+func isUnserved(err error) bool {
+	var refusal *Error
+	return errors.As(err, &refusal) && !refusal.RateLimited && !isOutage(refusal.Status)
 }
 
 // CanWrite reports whether an account may push to the repository.
