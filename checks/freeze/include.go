@@ -118,11 +118,13 @@ func (r *resolver) placed(v version) version {
 		return v
 	}
 	folder := path.Dir(v.Path)
-	blocks := standingBlocks(v.Contract)
-	for _, text := range slices.Backward(v.Settings.Setup) {
+	var blocks []contract.Block
+	for _, text := range v.Settings.Setup {
 		command := contract.Command{Text: text, Line: v.SettingLine(setupKey)}
-		blocks = slices.Insert(blocks, 0, contract.Block{Path: v.Path, Setup: true, Commands: []contract.Command{command}})
+		blocks = append(blocks, contract.Block{Path: v.Path, Setup: true, Commands: []contract.Command{command}})
 	}
+	standing := len(blocks) + len(standingBlocks(v.Contract))
+	blocks = append(blocks, allBlocks(v.Contract)...)
 	for i, block := range blocks {
 		enter := contract.Command{Text: "cd " + r.quotedFolder(folder), Line: block.Commands[0].Line}
 		blocks[i].Commands = slices.Concat([]contract.Command{enter}, block.Commands)
@@ -130,7 +132,7 @@ func (r *resolver) placed(v version) version {
 			blocks[i].Paths = block.Paths.OrWithin().From(folder)
 		}
 	}
-	v.Done, v.Proofs = blocks, nil
+	v.Done, v.Proofs = blocks[:standing], blocks[standing:]
 
 	others := v.Settings
 	if others.Setup = nil; !reflect.DeepEqual(others, contract.DefaultSettings()) {
@@ -161,8 +163,11 @@ func (r *resolver) planPackages(run *plan) (added []contract.Block) {
 		if !file.edited() || !file.head.usable() {
 			continue
 		}
-		run.noteSetup(file.head.Done)
-		if own := r.unlimited(file.head.Done, run); hasProof(own) {
+		if !slices.Equal(file.head.CriteriaTexts(), file.base.CriteriaTexts()) {
+			r.note("%s is included, so its criteria are not this change's claims; put those in a job contract.", file.head.Path)
+		}
+		run.noteSetup(allBlocks(file.head.Contract))
+		if own := r.unlimited(allBlocks(file.head.Contract), run); hasProof(own) {
 			added = append(added, own...)
 		}
 	}

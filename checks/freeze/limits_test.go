@@ -55,6 +55,7 @@ func TestLimitsAndIncludes(t *testing.T) {
 		"one package":                 {monorepo, files{"pkg/api/a.go": "a"}, apiRuns, ""},
 		"a package that another uses": {monorepo, files{"pkg/api/schema/a": "a"}, apiRuns + " | cd pkg/ui; npm test", ""},
 		"a package adds a command":    {monorepo, files{apiFile: done("go test", "go vet") + settings("setup: [go generate]")}, apiRuns + " | cd pkg/api; go vet", ""},
+		"a package pins a proof":      {monorepo, files{apiFile: api + proofs("go run .")}, apiRuns + " | cd pkg/api; go run .", ""},
 		"a package drops its setup":   {monorepo, files{apiFile: done("go test")}, apiRuns, "cd pkg/api; go generate >"},
 		"a package loses its file":    {monorepo, files{apiFile: deleted}, apiRuns, "deleted contract >"},
 		"a package narrows":           {monorepo, files{uiFile: done("npm test")}, "cd pkg/ui; npm test", "```sh paths=pkg/ui,pkg/api/schema > ```sh paths=pkg/ui"},

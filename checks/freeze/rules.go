@@ -21,7 +21,8 @@ var weakened = gate.Rule{
 	Cure: "Restore it, or have a maintainer accept this finding if the new version is meant to hold.",
 	BlindSpots: "It compares the text of commands, not what they run: an edited script or Makefile is the lowered-bar check's concern. " +
 		"A command or setup step that is added to the root contract runs before the standing commands once it is merged, " +
-		"and what it does to files is not examined. A stricter command in the place of another is still reported.",
+		"and what it does to files is not examined. A stricter command in the place of another is still reported, " +
+		"as is a wider path pattern that its text does not show to be wider.",
 }
 
 var unverified = gate.Rule{

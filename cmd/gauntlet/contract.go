@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,6 +24,9 @@ type understood struct {
 	Proofs    []string `json:"proofs"`
 	MaxRounds int      `json:"max_rounds"`
 	Setup     []string `json:"setup,omitempty"`
+	// Marked lists the blocks whose code fences say how they run.
+	Marked  []string `json:"marked,omitempty"`
+	Include []string `json:"include,omitempty"`
 	// Web is the URL or the folder of the app under test.
 	Web   string   `json:"web,omitempty"`
 	Notes []string `json:"notes,omitempty"`
@@ -52,11 +56,22 @@ func (c *cli) contractCommand() *cobra.Command {
 			document := understood{
 				Goal: read.Goal, Bar: read.Bar, MaxRounds: read.MaxRounds, Notes: read.Notes,
 				Criteria: append([]string{}, read.CriteriaTexts()...), Proofs: append([]string{}, read.Commands()...),
+				Marked: marked(read), Include: read.Settings.Include,
 				Setup: read.Settings.Setup, Web: cmp.Or(read.Settings.Web.URL, read.Settings.Web.Static),
 			}
 			return show(c, document, document.text())
 		},
 	}
+}
+
+func marked(read contract.Contract) []string {
+	var lines []string
+	for _, block := range slices.Concat(read.Done, read.Proofs) {
+		if words := block.Fence(); words != "" {
+			lines = append(lines, words+": "+block.Commands[0].Text)
+		}
+	}
+	return lines
 }
 
 func (u understood) text() string {
@@ -66,7 +81,10 @@ func (u understood) text() string {
 	lists := []struct {
 		title, bullet string
 		items         []string
-	}{{"Criteria", "-", u.Criteria}, {"Setup", "$", u.Setup}, {"Proofs", "$", u.Proofs}, {"Notes", "-", u.Notes}}
+	}{
+		{"Criteria", "-", u.Criteria}, {"Setup", "$", u.Setup}, {"Proofs", "$", u.Proofs},
+		{"Marked blocks", "-", u.Marked}, {"Includes", "-", u.Include}, {"Notes", "-", u.Notes},
+	}
 	for _, list := range lists {
 		if len(list.items) > 0 {
 			fmt.Fprintf(&out, "\n%s:\n", list.title)
