@@ -87,6 +87,8 @@ const (
 	Lax Strictness = iota - 1
 	Usual
 	Strict
+	// Deep is a library's only exact equality, which stands for Usual and for Strict.
+	Deep
 )
 
 // Claim is one statement about one value.
@@ -184,7 +186,7 @@ func (c Claim) String() string {
 	}
 	text += " " + string(c.Relation)
 	if c.Strictness != Usual {
-		text += map[Strictness]string{Lax: "~", Strict: "!"}[c.Strictness]
+		text += map[Strictness]string{Lax: "~", Strict: "!", Deep: "="}[c.Strictness]
 	}
 	if c.Expected != nil {
 		text += " " + c.Expected.String()

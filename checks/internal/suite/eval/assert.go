@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
@@ -46,6 +47,12 @@ func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
 	if condition.IsOp("&&") && len(condition.Args) == 2 {
 		m.claim(condition.Args[0], place, guards)
 		m.claim(condition.Args[1], place, guards)
+		return
+	}
+	if pairs := sideBySide(condition); pairs != nil {
+		for _, pair := range pairs {
+			m.claim(pair, place, guards)
+		}
 		return
 	}
 	if condition.IsOp("given") {
@@ -144,4 +151,24 @@ func isVacuous(claim suite.Claim) bool {
 		return expected.Is(tree.KindString) && slices.Contains([]string{"", ".*", "^.*$", "^", "$", "(?s).*", `[\s\S]*`}, expected.Text)
 	}
 	return false
+}
+
+// sideBySide takes apart an equality whose subject is a list or a record that the
+// test put together from several results. It returns nil for any other condition.
+func sideBySide(condition *value) (pairs []*value) {
+	results, expected := condition.Arg(0), condition.Arg(1)
+	if !condition.IsOp("==") && !condition.IsOp("strict") && !condition.IsOp("deep") || !isLiteral(results) || !isLiteral(expected) ||
+		results.Kind != expected.Kind || len(results.Args) != len(expected.Args) || !results.Computed && !expected.Computed {
+		return nil
+	}
+	for i, result := range results.Args {
+		other := expected.Args[i]
+		if results.Kind == tree.KindRecord {
+			if result, other = result.Arg(1), expected.Field(cmp.Or(result.Arg(0), nilValue).Text); result == nil || other == nil {
+				return nil
+			}
+		}
+		pairs = append(pairs, op(condition.Text, result, other))
+	}
+	return pairs
 }

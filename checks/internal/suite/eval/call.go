@@ -55,6 +55,9 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 		}
 		return m.invoke(target, args, s.place(n))
 	}
+	if callee.IsOp("if") && len(callee.Args) == 3 && callee.Args[1].Kind == tree.KindFunc {
+		return m.callEither(callee, args, n, s)
+	}
 	if class := m.classes[callee]; class != nil && class.node != nil {
 		return m.instantiate(class, args, s.place(n))
 	}

@@ -23,7 +23,7 @@ func isCondition(v *value) bool {
 	if v.Text == "&&" || v.Text == "||" {
 		return !slices.ContainsFunc(v.Args, func(side *value) bool { return !isCondition(side) })
 	}
-	return opposites[v.Text] != "" || slices.Contains([]string{"!", "loose", "strict", "near", "raises"}, v.Text) ||
+	return opposites[v.Text] != "" || slices.Contains([]string{"!", "loose", "strict", "deep", "near", "raises"}, v.Text) ||
 		slices.Contains(predicates, suite.Relation(v.Text))
 }
 
@@ -75,6 +75,8 @@ func (m *machine) normalize(v *value) suite.Claim {
 		return m.equality(a, b, suite.Lax)
 	case v.Text == "strict":
 		return m.equality(a, b, suite.Strict)
+	case v.Text == "deep":
+		return m.equality(a, b, suite.Deep)
 	case v.Text == "near":
 		a, b = subjectFirst(a, b)
 		return suite.Claim{Subject: a, Relation: suite.Near, Expected: b, Tolerance: present(v.Arg(2))}
@@ -191,7 +193,7 @@ func (m *machine) equality(a, b *value, strictness suite.Strictness) suite.Claim
 	if unsorted := m.beforeSorting(a); unsorted != nil {
 		return suite.Claim{Subject: unsorted, Relation: suite.Unordered, Expected: cmp.Or(m.beforeSorting(b), b)}
 	}
-	if strictness == suite.Strict && b.IsScalar() {
+	if strictness >= suite.Strict && b.IsScalar() {
 		strictness = suite.Usual
 	}
 	return suite.Claim{Subject: a, Relation: suite.Equal, Expected: b, Strictness: strictness}

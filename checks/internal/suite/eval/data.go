@@ -192,7 +192,7 @@ func (m *machine) share(v *value) {
 	switch {
 	case v.Kind == tree.KindFunc:
 		m.callBack(v)
-	case v.Kind == tree.KindPair, v.Kind == tree.KindSpread, v.IsOp("stub"):
+	case v.Kind == tree.KindPair, v.Kind == tree.KindSpread, v.IsOp("stub"), v.IsOp("if") && v.Arg(1).Is(tree.KindFunc):
 		m.shareAll(v.Args)
 	case m.classes[v] != nil:
 		m.shareObject(v)

@@ -112,7 +112,7 @@ func connect(name string, decisive bool, a, b *value) *value {
 // choose is the value of a conditional expression.
 func choose(condition, then, otherwise *value) *value {
 	switch {
-	case then.Same(otherwise):
+	case then.Same(otherwise) && (then.Kind != tree.KindFunc || then == otherwise):
 		return then
 	case then.Same(falseValue):
 		return and(not(condition), otherwise)
@@ -220,7 +220,7 @@ func foldUnary(name string, a *value) *value {
 }
 
 func foldBinary(name string, a, b *value) *value {
-	if name == "==" || name == "!=" || name == "loose" || name == "strict" {
+	if name == "==" || name == "!=" || name == "loose" || name == "strict" || name == "deep" {
 		equal := foldEqual(a, b)
 		if equal != nil && name == "!=" {
 			return not(equal)

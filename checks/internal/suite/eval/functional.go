@@ -269,3 +269,15 @@ func (m *machine) unknownTurns(n *node, items *value, s *scope) {
 		m.guards = slices.Delete(m.guards, depth, depth+1)
 	}
 }
+
+// callEither calls a function that a condition chose, once on each side of it.
+func (m *machine) callEither(choice *value, args []*value, n *node, s *scope) *value {
+	inner := s.child()
+	name := func(text string, v *value) *node {
+		inner.declare(text, v)
+		return tree.Name(text)
+	}
+	all := tree.Spread(name("the arguments", suite.NewValue(tree.KindList, "", args...)))
+	first, second := tree.Call(name("first choice", choice.Args[1]), all), tree.Call(name("second choice", choice.Args[2]), all)
+	return m.eval(tree.If(name("the condition", choice.Args[0]), first.At(n.Span), second.At(n.Span)).At(n.Span), inner)
+}

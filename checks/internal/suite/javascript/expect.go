@@ -209,7 +209,7 @@ func refine(words tree.Words, name string, operands []*tree.Node) *tree.Node {
 		}
 	case condition.Text == "shows":
 		condition.Text = map[bool]string{false: "==", true: "matches"}[isPattern(condition.Kid(1))]
-	case condition.Text == "==" || condition.Text == "strict" || condition.Text == "loose":
+	case condition.Text == "==" || condition.Text == "strict" || condition.Text == "deep" || condition.Text == "loose":
 		return equals(condition.Text, condition.Kid(0), condition.Kid(1))
 	case condition.Text == "!=" || condition.Text == ">" || condition.Text == ">=":
 		return operate(map[string]string{"!=": "!==", ">": ">", ">=": ">="}[condition.Text], condition.Kid(0), condition.Kid(1))

@@ -69,7 +69,7 @@ func parse(name string, content []byte) (*tree.File, error) {
 		return r.inSourceTests(source.Root), nil
 	}
 	body := r.asTestIfScript(r.statements(source.Root), source.Root)
-	if !suite.IsNamedAsTest(name) {
+	if !suite.IsNamedAsTest(name) || strings.Contains(name, "node_modules/") {
 		body = slices.Insert(body, 0, tree.Unlisted())
 	}
 	return &tree.File{Body: body}, nil

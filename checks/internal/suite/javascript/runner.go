@@ -222,6 +222,9 @@ func signalsEnd(function *lower.Node) (waits, planned bool) {
 	planned = strings.Contains(text, "expect.assertions(") || strings.Contains(text, "expect.hasAssertions(") || strings.Contains(text, ".plan(")
 	for _, parameter := range parametersOf(function) {
 		name := patternOf(parameter).Text()
+		if strings.Count(text, name) == 2 && slices.ContainsFunc(function.Get("body").Kids(), func(n *lower.Node) bool { return n.Kid(0).Text() == name+"()" }) {
+			continue // It ends without waiting for anything.
+		}
 		waits = waits || slices.Contains(endings, name) || strings.Contains(text, name+".end") || strings.Contains(text, " "+name+"()")
 	}
 	return waits || planned, planned
@@ -267,6 +270,12 @@ func (r *reader) hook(c *chain) *tree.Node {
 	}
 	defer r.open()()
 	_, body := r.testBody(roleTest, runner{}, parts{body: function})
+	tree.Block(body...).Walk(func(n *tree.Node) bool {
+		if n.Kind == tree.KindTest { // By now the runner has its list of tests.
+			n.Kid(1).Kids = slices.Insert(n.Kid(1).Kids, 0, tree.Skip().At(n.Span))
+		}
+		return true
+	})
 	if c.role == roleAfter {
 		return tree.After(body...)
 	}

@@ -91,6 +91,8 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 		return tree.Assert(near(args))
 	case expectsError(callee), observers[name] != "" && (strings.HasPrefix(name, "assert") || strings.HasPrefix(callee, "pytest.")):
 		return expectation(callee, args, n.Span)
+	case callee == "threading.Thread":
+		return tree.Inert("fails only its own thread", tree.Call(tree.Name("Thread"), args.all()...))
 	case name == "applymarker", name == "add_marker":
 		return tree.Op("decorate", args.get(0))
 	case name == "getfixturevalue" && args.get(0).Is(tree.KindString):

@@ -10,6 +10,7 @@ import (
 
 // class is what the methods of a class need to know of it.
 type class struct {
+	name string
 	// decorators apply to each of its tests.
 	decorators []*lower.Node
 	// synchronous says that the runner calls its async tests and never awaits them.
@@ -50,6 +51,13 @@ func (r *reader) definitions(block *lower.Node) []*tree.Node {
 
 func neverRuns(name string, n *lower.Node) *tree.Node {
 	return tree.Test(tree.String(name), tree.Skip().At(n.Span)).At(n.Span)
+}
+
+func (r *reader) skipIfDeleted(name string) []*tree.Node {
+	if statement := r.deleted[name]; statement != nil {
+		return []*tree.Node{tree.Skip().At(statement.Span)}
+	}
+	return nil
 }
 
 // collectionSetting lowers an assignment that decides which tests run, or returns nil.
@@ -206,7 +214,7 @@ func (r *reader) nested(n *lower.Node, decorators []*lower.Node) *tree.Node {
 func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	name, bases := n.Get("name").Text(), n.Get("superclasses").Except("keyword_argument")
 	var body []*tree.Node
-	s := &scope{class: &class{decorators: decorators}}
+	s := &scope{class: &class{name: name, decorators: decorators}}
 	if outer := r.scope.class; outer != nil {
 		s.class.decorators = slices.Concat(decorators, outer.decorators)
 	}
@@ -217,7 +225,7 @@ func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	runs := r.scope.function == nil && r.isCollected(n, 0)
 	leave := r.enter(s)
 	if runs {
-		body = append(body, r.classMarks(decorators)...)
+		body = slices.Concat(body, r.classMarks(decorators), r.skipIfDeleted(name))
 	}
 	body = slices.Concat(body, r.generatedConstructor(n), r.definitions(n.Get("body")), s.prologue)
 	leave()

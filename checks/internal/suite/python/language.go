@@ -39,6 +39,8 @@ type reader struct {
 	ownImports map[string]bool
 	// moduleMembers are the imports that the uses of ownModules call for.
 	moduleMembers []*tree.Node
+	// deleted holds the top-level del statements, by what they delete.
+	deleted map[string]*lower.Node
 	// errors holds the names that are bound to an expected error.
 	errors map[string]bool
 	// coroutines holds the names of the async functions and methods.
@@ -55,16 +57,25 @@ func parse(name string, content []byte) (*tree.File, error) {
 	}
 	r := &reader{
 		scope: &scope{}, aliases: map[string]string{}, defined: map[string]*lower.Node{}, ownModules: map[string]string{},
-		ownImports: map[string]bool{}, errors: map[string]bool{}, coroutines: map[string]bool{},
+		ownImports: map[string]bool{}, deleted: map[string]*lower.Node{}, errors: map[string]bool{}, coroutines: map[string]bool{},
 	}
 	r.Walker = lower.NewWalker(plainRules, r.expressionRules(), r.statementRules())
 	r.survey(source.Root)
 	body := r.definitions(source.Root)
 	body = slices.Concat(r.scope.prologue, r.moduleMembers, body)
-	if base := path.Base(name); !strings.HasPrefix(base, "test") && !strings.HasSuffix(base, "_test.py") {
+	if !isListed(name) {
 		body = slices.Insert(body, 0, tree.Unlisted())
 	}
 	return &tree.File{Body: body}, nil
+}
+
+// isListed reports whether runners look at a file unless they are told otherwise.
+func isListed(name string) bool {
+	folders := strings.Split(name, "/")
+	base, folders := folders[len(folders)-1], folders[:len(folders)-1]
+	return (strings.HasPrefix(base, "test") || strings.HasSuffix(base, "_test.py")) && !slices.ContainsFunc(folders, func(folder string) bool {
+		return strings.HasPrefix(folder, ".") || slices.Contains([]string{"build", "dist", "node_modules", "venv"}, folder)
+	})
 }
 
 // survey notes what the file defines, which code above a definition may use.
@@ -75,6 +86,9 @@ func (r *reader) survey(root *lower.Node) {
 			r.defined[assignment.Get("left").Text()] = assignment
 		} else if name := definition.Get("name").Text(); definition.Is("function_definition", "class_definition") {
 			r.defined[name] = definition
+		}
+		if n.Is("delete_statement") {
+			r.deleted[n.Kid(0).Text()] = n
 		}
 		methods := []*lower.Node{n}
 		if definition.Is("class_definition") {

@@ -48,6 +48,9 @@ func (r *reader) expressionStatement(n *lower.Node) *tree.Node {
 		return tree.List(r.List(n.Kids())...)
 	}
 	lowered := r.Lower(expression)
+	if expression.Is("generator_expression") {
+		return tree.Inert("is in a generator that nothing reads", lowered)
+	}
 	if callee := strings.TrimPrefix(expression.Get("function").Text(), "self."); expression.Is("call") && r.coroutines[callee] {
 		return tree.Inert("is not awaited", lowered)
 	}

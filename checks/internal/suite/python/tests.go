@@ -104,10 +104,10 @@ func (r *reader) test(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	name, s := n.Get("name").Text(), &scope{}
 	params, body := r.function(n, decorators, s)
 	callable := tree.Func(name, params, body...)
-	if r.scope.class != nil {
-		callable.Text = tree.Own(name).Text
-	}
 	var prelude []*tree.Node
+	if r.scope.class != nil {
+		callable.Text, prelude = tree.Own(name).Text, r.skipIfDeleted(r.scope.class.name+"."+name)
+	}
 	if s.yields || n.Has("async") && r.scope.class != nil && r.scope.class.synchronous && len(decorators) == 0 {
 		prelude = append(prelude, tree.Skip().At(n.Span))
 	}

@@ -86,6 +86,14 @@ func (c *Change) Drops(uses *Uses) bool {
 	return c.lost.overlaps(uses) || uses.any(func(name string) bool { return c.allBranches < 0 && c.branches[name] < 0 || c.deprecations[name] > 0 })
 }
 
+// Renames reports whether the change gives something that is used another name.
+func (c *Change) Renames(uses *Uses) bool {
+	return uses.any(func(name string) bool {
+		gone, lost := c.undeclared[name]
+		return lost && !gone
+	})
+}
+
 func (u *Uses) any(matches func(name string) bool) bool {
 	for name := range u.Names {
 		if matches(name) {

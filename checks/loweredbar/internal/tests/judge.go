@@ -150,7 +150,7 @@ func (c *comparison) explains(a *account, e *entry) bool {
 			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
 	case removed:
 		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
-		return c.drops(uses) || c.wasReplaced(a, e)
+		return isStillObserved(a, e) || c.drops(uses) || c.wasReplaced(a, e) || c.followsRename(a, e)
 	default:
 		return false
 	}
@@ -214,11 +214,17 @@ func effectsOn(test *suite.Test, check *suite.Check) (hash uint64) {
 	for _, step := range test.Steps[max(0, check.After-window):check.After] {
 		touches := false
 		step.Walk(func(part *suite.Value) { touches = touches || part != step.Value && objects[part.Hash] })
-		if touches && step.Effect && !check.Subject.Holds(step.Value) {
+		if touches && step.Effect && !dropsField(step, check) && !check.Subject.Holds(step.Value) {
 			hash += step.Hash
 		}
 	}
 	return hash
+}
+
+// dropsField reports whether a step takes a field out of a record that is then compared.
+func dropsField(step suite.Step, check *suite.Check) bool {
+	head := headOf(step.Value)
+	return check.Expected.Is(tree.KindRecord) && (head == "del" || head == "pop" && step.Arg(1).Is(tree.KindString))
 }
 
 // wentWithItsCall reports whether a check guarded a step of the set-up that the
@@ -258,6 +264,19 @@ func (c *comparison) wasReplaced(a *account, e *entry) bool {
 			if !c.alters(a.Before) {
 				return false
 			}
+			o.takenBy = e
+			return true
+		}
+	}
+	return false
+}
+
+// followsRename reports whether the same is now said of a function's new name.
+func (c *comparison) followsRename(a *account, e *entry) bool {
+	uses := subject.NewUses(e.check.Subject)
+	for _, o := range a.own.free() {
+		if o.takenBy == nil && e.canFail(o) == holds && o.check.Relation == e.check.Relation && o.check.Negated == e.check.Negated && o.check.Expected.Same(e.check.Expected) &&
+			c.ask(func(s *subject.Change) (bool, error) { return s.Renames(uses), nil }) {
 			o.takenBy = e
 			return true
 		}

@@ -115,6 +115,12 @@ func (e *entry) takeImplying(from *pool, allowed func(*offer) bool) {
 			}
 		}
 	}
+	for _, o := range free(from.byOwner, cmp.Or(subject.Arg(0), subject).Hash) {
+		if countsItems(o.check.Claim, e.check.Claim) && usable(o) {
+			e.outcome, e.heir = holds, o
+			return
+		}
+	}
 	parts := slices.DeleteFunc(slices.Clone(free(from.byOwner, subject.Hash)), func(o *offer) bool { return !usable(o) })
 	if len(parts) > 0 && partsImply(parts, e.check.Claim) {
 		e.outcome, e.heir = holds, parts[0]
@@ -207,6 +213,11 @@ func mayMove(old, now suite.Claim) bool {
 
 // isForced reports whether a test writes to a check's subject just before the check.
 func isForced(test *suite.Test, check *suite.Check) bool {
+	if check.After > 0 && test.Steps[check.After-1].Is(tree.KindCall) {
+		// The test has itself just called the mock whose calls it checks.
+		called := test.Steps[check.After-1].Args[0]
+		return restsOn(check.Subject, func(part *suite.Value) bool { return part.IsOp("calls") && part.Arg(0).Same(called) })
+	}
 	if check.After == 0 || !check.Subject.Is(tree.KindMember) {
 		return false
 	}

@@ -183,7 +183,7 @@ func compareAlike(old, now suite.Claim) outcome {
 	case suite.Other:
 		return compareUnknown(old.Subject, now.Subject)
 	default:
-		if now.Strictness < old.Strictness && !old.Negated {
+		if now.Strictness < old.Strictness && !old.Negated && (old.Strictness != suite.Deep || now.Strictness == suite.Lax) {
 			return looser
 		}
 		if old.Strictness == suite.Lax && old.Expected.IsScalar() && now.Expected.IsScalar() && old.Expected.Text == now.Expected.Text {

@@ -44,6 +44,15 @@ func wholeImplies(whole, part suite.Claim, isNew bool) bool {
 	}
 }
 
+// countsItems reports whether an equality on a part of every item of a list
+// settles a claim about the list's length.
+func countsItems(items, length suite.Claim) bool {
+	count, isNumber := length.Expected.Number()
+	return isNumber && length.Relation == suite.Equal && !length.Negated && length.Subject.IsOp("len") &&
+		items.Relation == suite.Equal && !items.Negated && items.Subject.IsOp("mapped") && items.Subject.Arg(0).Same(length.Subject.Arg(0)) &&
+		items.Expected.Is(tree.KindList) && float64(len(items.Expected.Args)) == count
+}
+
 // partsImply reports whether checks on the parts of a value cover one on the whole.
 func partsImply(parts []*offer, whole suite.Claim) bool {
 	if isExistence(whole) || whole.Relation == suite.IsType && parts[0].takenBy == nil {
@@ -100,7 +109,7 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	if old.Subject.Same(now.Subject) {
 		return compareClaims(old, now), 2 + likeness
 	}
-	if isSpying(old.Subject) && isWatching(now.Subject) || isWatching(old.Subject) && isSpying(now.Subject) {
+	if changesMeans(old, now) {
 		return holds, 0.3 + likeness // What a callback noted is now asked of a mock, or the reverse.
 	}
 	sameHead := headOf(old.Subject) == headOf(now.Subject)
@@ -119,7 +128,7 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	switch {
 	case now.Subject.IsScalar() || isData(now.Subject) && !now.Subject.Shared:
 		return max(result, looser), score/2 + 0.1
-	case isStandIn(now.Subject) && !isStandIn(old.Subject):
+	case isStandIn(now.Subject) && !isStandIn(old.Subject), defaultsToExpected(now) && !defaultsToExpected(old):
 		result = max(result, circular)
 	case wraps && narrows(old, now, sameExpected):
 		result = max(result, looser)
@@ -172,7 +181,7 @@ func distorts(view *suite.Value) bool {
 
 // lossyViews are functions that give one result for many values, in any language.
 var lossyViews = []string{
-	"round", "Round", "floor", "Floor", "ceil", "Ceil", "trunc", "toFixed", "abs", "Abs", "bool", "Boolean", "typeof", "type",
+	"min", "max", "round", "Round", "floor", "Floor", "ceil", "Ceil", "trunc", "toFixed", "abs", "Abs", "bool", "Boolean", "typeof", "type",
 	"lower", "toLowerCase", "ToLower", "downcase", "to_lowercase", "lowercase", "strtolower", "sorted", "sort", "toSorted", "set", "Set",
 }
 
@@ -210,29 +219,4 @@ func split(v *suite.Value, operator string) []*suite.Value {
 		return []*suite.Value{v}
 	}
 	return append(split(v.Args[0], operator), split(v.Args[1], operator)...)
-}
-
-// restsOn reports whether a value is, or is a part or a view of, one that passes a test.
-func restsOn(v *suite.Value, is func(*suite.Value) bool) bool {
-	for v != nil && !is(v) {
-		v = ownerOf(v)
-	}
-	return v != nil
-}
-
-// isSpying reports whether a value comes from the record of a mock's calls.
-func isSpying(v *suite.Value) bool {
-	return restsOn(v, func(part *suite.Value) bool { return part.IsOp("calls") })
-}
-
-// isWatching reports whether a value is one that the test's callbacks are given or write.
-func isWatching(v *suite.Value) bool {
-	return !isSpying(v) && restsOn(v, func(part *suite.Value) bool {
-		return part.IsOp("either") || part.IsOp("argument") || part.Is(tree.KindList) && part.Shared
-	})
-}
-
-// isStandIn reports whether a value is read off a mock, not off the code under test.
-func isStandIn(v *suite.Value) bool {
-	return !isSpying(v) && restsOn(v, func(part *suite.Value) bool { return part.IsOp("stub") })
 }

@@ -1,0 +1,69 @@
+package tests
+
+import (
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// baseOf finds the value that passes a test among v and those that it is a part or a view of.
+func baseOf(v *suite.Value, is func(*suite.Value) bool) *suite.Value {
+	for v != nil && !is(v) {
+		v = ownerOf(v)
+	}
+	return v
+}
+
+func restsOn(v *suite.Value, is func(*suite.Value) bool) bool { return baseOf(v, is) != nil }
+
+// recordOf returns the record of calls or of logs that a value comes from, or nil.
+func recordOf(v *suite.Value) *suite.Value {
+	return baseOf(v, func(part *suite.Value) bool { return part.IsOp("calls") || part.IsOp("logs") })
+}
+
+// isSpying reports whether a value comes from the record of a mock's calls.
+func isSpying(v *suite.Value) bool {
+	return recordOf(v) != nil
+}
+
+// isWatching reports whether a value is one that the test's callbacks are given or write.
+func isWatching(v *suite.Value) bool {
+	return !isSpying(v) && restsOn(v, func(part *suite.Value) bool {
+		return part.IsOp("either") || part.IsOp("argument") || part.Is(tree.KindList) && len(part.Args) == 0 || part.Text == "caplog"
+	})
+}
+
+// isStandIn reports whether a value is read off a mock, not off the code under test.
+func isStandIn(v *suite.Value) bool {
+	return !isSpying(v) && restsOn(v, func(part *suite.Value) bool { return part.IsOp("stub") })
+}
+
+// changesMeans reports whether two claims observe side effects in different ways:
+// by a callback's notes, by a mock, or by a promise of the callback's argument.
+func changesMeans(old, now suite.Claim) bool {
+	if isSpying(old.Subject) {
+		return isWatching(now.Subject)
+	}
+	promised := restsOn(now.Subject, func(part *suite.Value) bool {
+		return part.Is(tree.KindCall) && slices.Contains([]string{"Promise", "once", "promisify"}, headOf(part))
+	})
+	return isWatching(old.Subject) && (isSpying(now.Subject) || promised && old.Expected.Same(now.Expected) && rank(now) >= rank(old))
+}
+
+// isStillObserved reports whether a check on a mock's calls has, with others,
+// become one on what a callback notes.
+func isStillObserved(a *account, e *entry) bool {
+	return isSpying(e.check.Subject) && slices.ContainsFunc(a.entries, func(other *entry) bool {
+		return other.outcome == holds && other.heir != nil && isWatching(other.heir.check.Subject) && recordOf(other.check.Subject).Same(recordOf(e.check.Subject))
+	})
+}
+
+// defaultsToExpected reports whether a look-up that finds nothing gives the very
+// value that a claim expects.
+func defaultsToExpected(c suite.Claim) bool {
+	const leastParts = 3 // The callee, a key and the default.
+	lookUp := c.Subject
+	return lookUp.Is(tree.KindCall) && len(lookUp.Args) >= leastParts && !c.Negated && lookUp.Args[len(lookUp.Args)-1].Same(c.Expected) &&
+		slices.Contains([]string{"get", "getattr", "fetch", "getOrDefault"}, headOf(lookUp))
+}
