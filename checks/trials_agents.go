@@ -68,7 +68,11 @@ func (r *run) attacks() bool {
 
 // planSentences has the holdout agent, if there is one, plan the blockers that need it.
 func (r *run) planSentences(ctx context.Context) {
-	if agents := r.trialAgents(); agents.Holdout.Command != "" && r.bar.Settings.Web.HasTarget() {
+	agents := r.trialAgents()
+	if r.Trials.Attack && agents.Inspector.Command != "" && agents.Attacker.Command == "" {
+		r.announce("Leaving out the inspector, which needs --attacker or agents.attacker")
+	}
+	if agents.Holdout.Command != "" && r.bar.Settings.Web.HasTarget() {
 		// `gauntlet trials` is where saved plans are tried out, with no model.
 		if !r.Trials.Attack && !r.Trials.BlockersOnly {
 			r.trials = r.trials.WithReplacedSentences()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -38,8 +39,11 @@ func summary(set Set) string {
 
 func TestTrialFiles(t *testing.T) {
 	trial, err := parseTrial("x/Task-Owners.yml", []byte("\ufefftitle: T\r\ninspired_by: CWE-639\r\nseverity: Low\r\nblockers:\r\n  - One\r\n  - Rule: two\r\n  - {text: Three, severity: medium}\r\n"))
-	if got := fmt.Sprint(trial); err != nil || got != "{task_owners T  [CWE-639]  [{One low {[] map[]}} {Rule: two low {[] map[]}} {Three medium {[] map[]}}]}" {
-		t.Errorf("trial = %s, %v", got, err)
+	want := Trial{ID: "task_owners", Title: "T", InspiredBy: []string{"CWE-639"}, blockers: []blocker{
+		{text: "One", risk: gate.RiskLow}, {text: "Rule: two", risk: gate.RiskLow}, {text: "Three", risk: gate.RiskMedium},
+	}}
+	if err != nil || !reflect.DeepEqual(trial, want) {
+		t.Errorf("trial = %+v, %v", trial, err)
 	}
 	for text, want := range map[string]string{
 		"title: T\n":                                 "t.yaml:1: a trial needs blockers",

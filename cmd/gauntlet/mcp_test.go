@@ -153,6 +153,16 @@ func TestServersShareARunThatOutlivesItsOrchestrator(t *testing.T) {
 	attackers[0].call("record_iteration", `{}`, `"plans":4`)
 }
 
+func TestAttackThatBringsTheAppDown(t *testing.T) {
+	t.Parallel()
+	c := newAPIProject(t, "crash").connect(t, "--role=orchestrator")
+	c.call("get_trial", `{"trial_id": "owners"}`, marker)
+	c.call("start_run", `{}`)
+	c.call("execute_plan", `{"steps": `+fmt.Sprintf(editAsBob, strings.Repeat("a", 2000))+`}`, "closed the connection")
+	c.call("record_iteration", `{}`, `"next_stage":""`)
+	c.call("assemble_final_clearance", `{}`, `{"clearance":"block"`, "stopped answering")
+}
+
 func TestStoredRuns(t *testing.T) {
 	t.Parallel()
 	p := newAPIProject(t, "")

@@ -22,27 +22,34 @@ type revealed struct {
 }
 
 func (s *server) offerGetTrial() {
-	offer(s, "get_trial", reads, "Read a trial of the run with its withheld blockers, and the app's users and OpenAPI document. Called with no trial_id, it names the run's trials.",
-		func(ctx context.Context, in target) (revealed, error) {
-			stored, err := s.runs.read(in.RunID)
-			if err != nil {
-				return revealed{}, err
-			}
-			play, err := stored.play(in.TrialID)
-			if err != nil {
-				return revealed{}, err
-			}
-			rig, err := round.OpenRig(ctx, s.Request)
-			if err != nil {
-				return revealed{}, err
-			}
-			defer rig.Close()
-			trial, found := rig.Set.Find(play.ID)
-			if !found {
-				return revealed{}, errors.Join(errors.New("this server does not have that trial; give every server the same flags"), rig.Set.Err)
-			}
-			return revealed{trial.ID, trial.Title, trial.Description, trial.Reveal(), rig.Surface}, nil
-		})
+	offer(s, "get_trial", reads, "Read a trial with its withheld blockers, and the app's users and OpenAPI document. "+
+		"With no trial_id, it gives the run's only trial, or names its trials.", s.getTrial)
+}
+
+func (s *server) getTrial(ctx context.Context, in target) (revealed, error) {
+	if in.TrialID == "" {
+		stored, err := s.runs.read(in.RunID)
+		if err != nil {
+			return revealed{}, err
+		}
+		play, err := stored.play("")
+		if err != nil {
+			return revealed{}, err
+		}
+		in.TrialID = play.ID
+	}
+	request := s.Request
+	request.Trials.IDs = []string{in.TrialID}
+	rig, err := round.OpenRig(ctx, request)
+	if err != nil {
+		return revealed{}, err
+	}
+	defer rig.Close()
+	trial, found := rig.Set.Find(in.TrialID)
+	if !found {
+		return revealed{}, errors.New("that trial has no file, and so no blockers")
+	}
+	return revealed{trial.ID, trial.Title, trial.Description, trial.Reveal(), rig.Surface}, nil
 }
 
 type evaluateInput struct {

@@ -112,10 +112,11 @@ func Serve(ctx context.Context, config Config, in io.ReadCloser, out io.Writer) 
 		offer(s)
 	}
 	err := s.protocol.Run(ctx, &sdk.IOTransport{Reader: in, Writer: unclosed{out}})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
-		err = nil // A signal and a hang-up are how clients end a server.
+	// A signal and a hang-up are how clients end a server.
+	if err != nil && ctx.Err() == nil && !errors.Is(err, io.EOF) {
+		return fmt.Errorf("the MCP session broke off (%w); start this command from an MCP client, which speaks JSON-RPC on standard input", err)
 	}
-	return err
+	return nil
 }
 
 type unclosed struct{ io.Writer }

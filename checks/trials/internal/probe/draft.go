@@ -151,7 +151,7 @@ func written[Status string | []int](step plan.Step, user string, status Status) 
 	}
 	extract := map[string]string{}
 	for name, subject := range step.Extract {
-		extract[name] = subject.Name
+		extract[name] = strings.Replace(subject.Name, `["id",'id']`, "id", 1)
 	}
 	return plan.Written{User: user, Request: request, Extract: extract, Expect: map[string]plan.Value{"status": status}}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/gauntlet-gate/gauntlet/checks/trials/internal/plan"
 )
@@ -35,19 +36,24 @@ type Incident struct {
 	Detail string
 }
 
-// The patterns also match a trace inside a JSON string or an HTML page.
-var stackTraces = []struct {
+type traceForm struct {
 	language string
 	pattern  *regexp.Regexp
-}{
-	{"Go", regexp.MustCompile(`goroutine \d+ \[[a-z ]+\]:|\.go:\d+ \+0x[0-9a-f]+`)},
-	{"Python", regexp.MustCompile(`Traceback \(most recent call last\)|File (\\?"|&quot;)[^"&\n]+\.py(\\?"|&quot;), line \d+`)},
-	{"JVM", regexp.MustCompile(`at [\w.$/<>]+\([\w$]+\.(java|kt|scala):\d+\)`)},
-	{"JavaScript", regexp.MustCompile(`at ([^()\n]{1,200} \()?(file://|node:|/|[A-Z]:\\)[^\s()]*:\d+:\d+`)},
-	{".NET", regexp.MustCompile(`at [\w.<>]+\([^)\n]*\) in [^\n]{1,300}\.cs:line \d+`)},
-	{"Ruby", regexp.MustCompile("\\.rb:\\d+:in (`|'|&#39;)")},
-	{"PHP", regexp.MustCompile(`#\d+ [^\s]+\.php\(\d+\): `)},
 }
+
+// The patterns also match a trace inside a JSON string or an HTML page. They are
+// too slow to compile at every start.
+var stackTraces = sync.OnceValue(func() []traceForm {
+	return []traceForm{
+		{"Go", regexp.MustCompile(`goroutine \d+ \[[a-z ]+\]:|\.go:\d+ \+0x[0-9a-f]+`)},
+		{"Python", regexp.MustCompile(`Traceback \(most recent call last\)|File (\\?"|&quot;)[^"&\n]+\.py(\\?"|&quot;), line \d+`)},
+		{"JVM", regexp.MustCompile(`at [\w.$/<>]+\([\w$]+\.(java|kt|scala):\d+\)`)},
+		{"JavaScript", regexp.MustCompile(`at ([^()\n]{1,200} \()?(file://|node:|/|[A-Z]:\\)[^\s()]*:\d+:\d+`)},
+		{".NET", regexp.MustCompile(`at [\w.<>]+\([^)\n]*\) in [^\n]{1,300}\.cs:line \d+`)},
+		{"Ruby", regexp.MustCompile("\\.rb:\\d+:in (`|'|&#39;)")},
+		{"PHP", regexp.MustCompile(`#\d+ [^\s]+\.php\(\d+\): `)},
+	}
+})
 
 // Inspect looks for what is wrong with a reply to a step. api may be nil.
 func (api *API) Inspect(step plan.Step, reply plan.Reply) (_ Incident, found bool) {
@@ -56,7 +62,7 @@ func (api *API) Inspect(step plan.Step, reply plan.Reply) (_ Incident, found boo
 	}
 	answered := fmt.Sprintf("answered %d", reply.Status)
 	trace := ""
-	for _, known := range stackTraces {
+	for _, known := range stackTraces() {
 		if known.pattern.Match(reply.Body) {
 			trace = " with a " + known.language + " stack trace"
 			break
