@@ -75,3 +75,20 @@ func TestARunInProgressIsAwaitedBeforeItIsRerun(t *testing.T) {
 		}
 	}
 }
+
+func TestARunOfUnknownAgeAndBranchIsRerun(t *testing.T) {
+	server := githubtest.New(t)
+	pull := github.PullOf(server.SetPull(githubtest.Pull{Number: 1, Branch: "topic", Head: strings.Repeat("a", 40)}))
+	stored := server.AddRun(githubtest.Run{Pull: 1, Workflow: "gauntlet.yml"})
+	client, err := github.New(github.Config{APIURL: server.URL, Repository: githubtest.Repository, Token: githubtest.JobToken})
+	if err != nil {
+		t.Fatal(err)
+	}
+	j := &job{client: client, console: console{log: t.Output()}}
+	for _, run := range ownRuns([]github.Run{{ID: stored.GetID(), Event: onPullRequest, Workflow: "gauntlet.yml", Completed: true}}, pull, "") {
+		err = j.repeat(t.Context(), pull, run, func(github.Run) bool { return true })
+	}
+	if attempts := server.Attempts(stored); err != nil || attempts != 2 {
+		t.Errorf("%d attempts, want 2: %v", attempts, err)
+	}
+}

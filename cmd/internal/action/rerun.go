@@ -86,7 +86,7 @@ func (j *job) rerun(ctx context.Context, pull github.Pull, needed func(github.Ru
 
 func (j *job) repeat(ctx context.Context, pull github.Pull, run github.Run, needed func(github.Run) bool) (err error) {
 	switch {
-	case time.Since(run.Created) > rerunWindow:
+	case !run.Created.IsZero() && time.Since(run.Created) > rerunWindow:
 		return notJudged{fmt.Errorf("the run of pull request %d has expired, and GitHub cannot re-run it; update the branch to start a new one", pull.Number)}
 	case run.Conclusion == "action_required":
 		return notJudged{fmt.Errorf("the run of pull request %d waits for a maintainer's approval; give it at %s", pull.Number, run.URL)}
