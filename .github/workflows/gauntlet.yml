@@ -2,6 +2,8 @@ name: Gauntlet
 
 on:
   pull_request:
+    # "edited" judges again when the base branch changes.
+    types: [opened, synchronize, reopened, edited]
   merge_group:
 
 permissions:

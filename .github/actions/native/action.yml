@@ -3,7 +3,7 @@ description: Gauntlet on the runner itself, with the job's toolchains, caches an
 
 inputs:
   github-token:
-    description: The token that posts the check run and the ledger. The change's code never sees it.
+    description: The token that posts the check run and the ledger. It is kept out of the environment of the change's code, which still shares the gate's user.
     default: ${{ github.token }}
   contract:
     description: The standing contract's file, relative to working-directory.
