@@ -72,7 +72,7 @@ func (r *run) planSentences(ctx context.Context) {
 	if r.Trials.Attack && agents.Inspector.Command != "" && agents.Attacker.Command == "" {
 		r.announce("Leaving out the inspector, which needs --attacker or agents.attacker")
 	}
-	if agents.Holdout.Command != "" && r.bar.Settings.Web.HasTarget() {
+	if agents.Holdout.Command != "" && r.checksApp() {
 		// `gauntlet trials` is where saved plans are tried out, with no model.
 		if !r.Trials.Attack && !r.Trials.BlockersOnly {
 			r.trials = r.trials.WithReplacedSentences()
