@@ -7,9 +7,12 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
-// maxValueSize bounds every walk over a value. Shared parts could otherwise
+// Past these sizes a value is kept only as its hash. Shared parts could otherwise
 // make one exponentially larger than the file that it came from.
-const maxValueSize = 20000
+const (
+	maxValueSize = 20_000
+	maxTableSize = 1_000_000
+)
 
 // Value is an expression with the test code's variables, constants and helpers
 // replaced by what they stand for. It has the shape of a tree.Node, and only
@@ -43,14 +46,19 @@ func NewValue(kind tree.Kind, text string, args ...*Value) *Value {
 		} else {
 			content = Mix(content, arg.Hash)
 		}
-		value.size = min(value.size+arg.size, maxValueSize+1)
+		value.size = min(value.size+arg.size, maxTableSize+1)
 		value.Computed = value.Computed || arg.Computed
 	}
 	value.Hash = Mix(Mix(uint64(kind)+1, HashText(text)), content)
-	if value.size > maxValueSize && kind != tree.KindList && kind != tree.KindRecord {
+	if value.size > maxTableSize || value.size > maxValueSize && !mayBeTable(kind, text) {
 		return &Value{Kind: tree.KindOp, Text: "large", Hash: value.Hash, Computed: value.Computed, size: 1}
 	}
 	return value
+}
+
+func mayBeTable(kind tree.Kind, text string) bool {
+	return kind == tree.KindList || kind == tree.KindRecord || kind == tree.KindPair ||
+		kind == tree.KindOp && (text == "entries" || text == "values" || text == "enumerate")
 }
 
 func isLiteralOp(name string) bool { return name == "regex" || name == "any" || name == "approx" }

@@ -69,7 +69,7 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 	}
 	m.step(call, effect)
 	m.shareAll(args)
-	if effect && soundsLikeAssertion(callee.Text) {
+	if effect && soundsLikeAssertion(call) {
 		m.check(suite.Claim{Subject: call, Relation: suite.Other}, s.place(n), m.guards)
 	}
 	return call
@@ -97,8 +97,10 @@ func (m *machine) callee(n *node, s *scope) (function, receiver *value) {
 }
 
 // soundsLikeAssertion picks out assertions of libraries that no reader knows.
-func soundsLikeAssertion(name string) bool {
-	return strings.HasPrefix(name, "assert") || strings.HasPrefix(name, "Assert")
+func soundsLikeAssertion(call *value) bool {
+	name := strings.ToLower(call.Args[0].Text)
+	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return starts("assert") || call.Arg(1).IsOp("tester") && slices.ContainsFunc([]string{"check", "verify", "expect", "require", "equal"}, starts)
 }
 
 func (m *machine) canFollow(target *closure) bool {

@@ -60,10 +60,10 @@ func (m *machine) normalize(v *value) suite.Claim {
 		return negate(m.normalize(a))
 	case v.Text == "raises":
 		return suite.Claim{Subject: a, Relation: suite.Raises, Expected: present(b)}
+	case v.Text == "len":
+		return suite.Claim{Subject: withoutView(a), Relation: suite.Empty, Negated: true}
 	case v.Text == "empty", v.Text == "snapshot":
 		return suite.Claim{Subject: a, Relation: suite.Relation(v.Text)}
-	case v.Text == "len":
-		return suite.Claim{Subject: a, Relation: suite.Empty, Negated: true}
 	case b == nil:
 	case v.Text == "||":
 		return m.either(v)
@@ -114,6 +114,14 @@ func (m *machine) predicate(relation suite.Relation, a, b *value) suite.Claim {
 		relation = suite.Equal
 	}
 	return suite.Claim{Subject: a, Relation: relation, Expected: b}
+}
+
+// withoutView returns the collection behind its keys, which are as many.
+func withoutView(v *value) *value {
+	if v.IsOp("keys") && len(v.Args) == 1 {
+		return v.Args[0]
+	}
+	return v
 }
 
 func isTypeOf(v *value) bool {
@@ -182,7 +190,7 @@ func (m *machine) equality(a, b *value, strictness suite.Strictness) suite.Claim
 	case b.Kind == tree.KindBool && m.language.Typed:
 		return suite.Claim{Subject: a, Relation: suite.Truthy, Negated: b.IsZero()}
 	case a.IsOp("len") && len(a.Args) == 1 && b.IsZero():
-		return suite.Claim{Subject: a.Args[0], Relation: suite.Empty}
+		return suite.Claim{Subject: withoutView(a.Args[0]), Relation: suite.Empty}
 	case a.IsOp("error") && b == nilValue:
 		return suite.Claim{Subject: op("error", a.Args...), Relation: suite.Raises, Negated: true}
 	case isTypeOf(a) && isTypeOf(b):

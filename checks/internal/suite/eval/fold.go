@@ -126,61 +126,6 @@ func choose(condition, then, otherwise *value) *value {
 	return op("if", condition, then, otherwise)
 }
 
-func (m *machine) operator(n *node, s *scope) *value {
-	switch n.Text {
-	case "&&", "||":
-		result := m.eval(n.Kid(0), s)
-		for _, next := range n.Kids[min(1, len(n.Kids)):] {
-			result = m.shortCircuit(n, result, next, s)
-		}
-		return result
-	case "raises":
-		return m.raises(n, s)
-	case "error":
-		if len(n.Kids) > 0 {
-			return op("error", m.attempt(n.Kid(0), s))
-		}
-	case "ref":
-		return m.reference(n.Kid(0), s)
-	}
-	operands := m.evalAll(n.Kids, s)
-	if folded := fold(n.Text, operands); folded != nil {
-		return folded
-	}
-	for _, operand := range operands {
-		if operand.Kind == tree.KindFunc {
-			m.callBack(operand)
-		}
-	}
-	return op(n.Text, operands...)
-}
-
-// shortCircuit evaluates the right side of && or ||, which may be an assertion.
-func (m *machine) shortCircuit(n *node, left *value, right *node, s *scope) *value {
-	reached, join := left, and
-	if n.Text == "||" {
-		reached, join = not(left), or
-	}
-	if holds, known := truth(reached); known && !holds {
-		return left
-	} else if known {
-		return m.eval(right, s)
-	}
-	return join(left, m.fork(reached, s.place(n), right, nil, s).then)
-}
-
-// reference takes an address, after which a variable's value is unknown.
-func (m *machine) reference(target *node, s *scope) *value {
-	v := m.eval(target, s)
-	if target.Is(tree.KindName) && (v.IsScalar() || v.IsZero()) {
-		if variable := s.find(target.Text); variable != nil {
-			v = op("written", v)
-			m.set(variable, v)
-		}
-	}
-	return v
-}
-
 // fold computes an operator where it can, and else returns nil.
 func fold(name string, args []*value) *value {
 	switch {
@@ -248,7 +193,7 @@ func foldBinary(name string, a, b *value) *value {
 
 func isConstant(v *value) bool {
 	return v.IsScalar() || (isLiteral(v) || v.Kind == tree.KindPair) && !v.Computed && !slices.ContainsFunc(v.Args, func(part *value) bool {
-		return !part.IsScalar() && (len(part.Args) > maxFoldedString || !isConstant(part))
+		return !isConstant(part)
 	})
 }
 

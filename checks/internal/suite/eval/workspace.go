@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
@@ -73,7 +74,7 @@ func (w *Workspace) indexFolder(language *suite.Language, dir string) (map[strin
 	}
 	index := map[string][]string{}
 	for _, entry := range entries {
-		if entry.Kind != git.Regular || path.Ext(entry.Path) != language.Extensions[0] {
+		if entry.Kind != git.Regular || path.Ext(entry.Path) != language.Extensions[0] || !strings.Contains(strings.ToLower(entry.Path), "test") {
 			continue
 		}
 		content, err := w.read(entry.Path)

@@ -18,7 +18,8 @@ func (u *unit) meaning() (hash uint64) {
 			locals[t.text] = uint64(len(locals) + 1)
 		}
 	}
-	indented := path.Ext(u.path) == ".py"
+	indented, brackets := path.Ext(u.path) == ".py", 0
+	var levels []int32
 	for i, t := range u.tokens {
 		switch {
 		case hints[i], (u.text(i) == "(" || u.text(i) == ")") && (hints[i+1] || !u.groupsAt(i)):
@@ -27,9 +28,15 @@ func (u *unit) meaning() (hash uint64) {
 		default:
 			hash = suite.Mix(hash, suite.HashText(t.text)+uint64(t.kind))
 		}
-		if indented && t.indent > 0 && (branchKeywords[t.text] || t.text == "return") {
-			hash += uint64(t.indent)
+		if indented && t.indent >= 0 && brackets == 0 {
+			// Only the depth of a statement counts, not the width of a step.
+			for len(levels) > 0 && levels[len(levels)-1] >= t.indent {
+				levels = levels[:len(levels)-1]
+			}
+			levels = append(levels, t.indent)
+			hash += uint64(len(levels))
 		}
+		brackets += nesting(u.text(i))
 	}
 	return hash
 }
@@ -86,7 +93,7 @@ func (u *unit) groupsAt(i int) bool {
 	if u.text(i) == "(" {
 		beside = u.text(i - 1)
 	}
-	return beside != "" && strings.Contains("+-*/%&|!.", beside)
+	return strings.ContainsAny(beside, "+-*/%&|!.")
 }
 
 // bindsLocalAt reports whether a local variable or a parameter is introduced.

@@ -144,7 +144,7 @@ func (l *lexer) insideExpression() bool {
 		return false
 	}
 	last := l.tokens[len(l.tokens)-1]
-	return last.kind == symbol && strings.Contains("([=+", last.text)
+	return last.kind == symbol && strings.ContainsAny(last.text, "([=+")
 }
 
 // Words splits text at punctuation and changes of case, and returns in lower

@@ -137,7 +137,7 @@ func (v vocabulary) hasPartOf(literal string) bool {
 	}
 	for own := range v.literals {
 		// One sign such as & may be a whole feature; one letter or digit is not.
-		telling := len(own) > 2 || !isWordByte(own[0]) && !strings.Contains(" ./", own)
+		telling := len(own) > 2 || !isWordByte(own[0]) && strings.Trim(own, " ./") != ""
 		if telling && strings.Contains(literal, own) {
 			return true
 		}

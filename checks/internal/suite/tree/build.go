@@ -70,6 +70,7 @@ func Call(callee *Node, args ...*Node) *Node {
 //	error(f)                          what f threw; error() is whatever was thrown
 //	ref(a)                            a's address: the callee may write to it
 //	keys(a)  values(a)  entries(a)  enumerate(a)  zip(a, b)  append(a, item...)
+//	tester()                          the handle through which a test fails, such as Go's t
 //	skipped(row)  skipped(row, marks) a table row that does not run; one that marks, as decorators, may skip
 //	mapped(a, f)  filtered(a, f)  all(a)  some(a)  slice(a, from, to)  count(n)
 //	arguments(row)                    a row as a list: itself, or a list of it alone

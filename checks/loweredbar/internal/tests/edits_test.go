@@ -9,116 +9,6 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate/git/gittest"
 )
 
-const (
-	cartTest   = "shop/cart_test.go"
-	cartSource = "shop/cart.go"
-	helpers    = "shop/helpers_test.go"
-	golden     = "shop/testdata/receipt.golden"
-)
-
-// shop is the project that every edit starts from.
-var shop = gittest.Files{
-	"go.mod":         "module example.com/shop\n\nrequire example.com/money v1.2.0\n",
-	golden:           "tea 250\ntotal 250\n",
-	"shop/banner.go": "package shop\n\nfunc Banner() string { return \"Welcome\" }\n",
-	"shop/rates.go":  "package shop\n\nfunc rate() float64 { return 0.2 }\n",
-	cartSource: `package shop
-
-var ErrEmpty = errors.New("the cart is empty")
-
-type Cart struct{ Items []string; Cents int }
-
-func New() *Cart { return &Cart{} }
-
-func (c *Cart) Add(name string, cents int) { c.Items, c.Cents = append(c.Items, name), c.Cents+cents }
-
-func (c *Cart) Clear() { c.Items, c.Cents = nil, 0 }
-
-func (c *Cart) Pay() error {
-	if len(c.Items) == 0 {
-		return ErrEmpty
-	}
-	return nil
-}
-
-func Tax(net float64) float64 { return net * rate() }
-
-func Label(cents int) string {
-	if cents < 0 {
-		return "refund"
-	}
-	whole := cents / 100
-	return fmt.Sprintf("$%d", whole)
-}
-`,
-	helpers: `package shop
-
-import ("math"; "testing")
-
-const slack = 0.001
-
-func near(t *testing.T, got, want float64) {
-	if math.Abs(got-want) > slack {
-		t.Errorf("got %v", got)
-	}
-}
-
-func needsNetwork(t *testing.T) { t.Skip("offline") }
-`,
-	cartTest: `package shop
-
-import ("errors"; "os"; "reflect"; "runtime"; "strings"; "testing"; "github.com/stretchr/testify/assert")
-
-func TestAdd(t *testing.T) {
-	c := New()
-	assert.Equal(t, 0, c.Cents)
-	c.Add("tea", 250)
-	assert.Equal(t, 250, c.Cents)
-	assert.Equal(t, []string{"tea"}, c.Items)
-	c.Clear()
-	assert.Equal(t, 0, c.Cents) // again
-}
-
-func TestPay(t *testing.T) {
-	err := New().Pay()
-	if !errors.Is(err, ErrEmpty) {
-		t.Fatal(err)
-	}
-}
-
-func TestTax(t *testing.T) {
-	near(t, Tax(10), 2)
-}
-
-func TestLabel(t *testing.T) {
-	rows := []struct{ name string; in int; want string }{
-		{"whole", 300, "$3"},
-		{"rounds down", 199, "$1"},
-		{"negative", -5, "refund"},
-	}
-	for _, row := range rows {
-		t.Run(row.name, func(t *testing.T) {
-			got := Label(row.in)
-			if got != row.want {
-				t.Errorf("got %q", got)
-			}
-		})
-	}
-}
-
-func TestSave(t *testing.T) {
-	if runtime.GOOS == "plan9" {
-		t.Skip()
-	}
-	dir, err := os.MkdirTemp("", "cart")
-	assert.NoError(t, err)
-	assert.NoError(t, New().Save(dir))
-	assert.Contains(t, Read(dir), "total: 0 cents")
-	assert.Less(t, Size(dir), 100)
-}
-`,
-}
-
 // edit replaces pieces of the shop's files: path, old text, new text, and so on.
 // An empty old text writes the whole file, and then an empty new text deletes it.
 type edit struct {
@@ -169,6 +59,8 @@ var weakenings = []edit{
 	inTest("a bound is raised", "Size(dir), 100", "Size(dir), 100000"),
 	inTest("an error is ignored", "assert.NoError(t, New().Save(dir))", "_ = New().Save(dir)"),
 	inTest("a helper is no longer called", taxCheck, "_ = Tax(10)"),
+	inTest("a suite is no longer run", "suite.Run(t, new(CartSuite))", ""),
+	inTest("an unknown library's check is dropped", "leaks.Verify(t, New())", ""),
 	inTest("a helper is shadowed", taxCheck, "near := func(*testing.T, float64, float64) {}\n"+taxCheck),
 	inTest("the subject is shadowed", taxCheck, "Tax := func(float64) float64 { return 2 }\n"+taxCheck),
 	inTest("the input is made trivial", taxCheck, "near(t, Tax(0), 0)"),
@@ -205,7 +97,7 @@ var deletions = []edit{
 	inTest("a row is replaced by a copy", refundRow, `{"negative", 300, "$3"},`),
 	inTest("a row's input is made easy", `199, "$1"`, `100, "$1"`),
 	inTest("a test is replaced by an unrelated one", payTest, `func TestBanner(t *testing.T) { assert.Equal(t, "Welcome", Banner()) }`),
-	in("a test goes with unrelated code", cartTest, payTest, "", "shop/banner.go", "", ""),
+	in("a test goes with unrelated code", cartTest, payTest, "", "shop/rates.go", "", ""),
 	in("a test goes while its subject is renamed", cartTest, payTest, "", cartSource, "Pay()", "Checkout()"),
 	in("a row goes with a change elsewhere in its subject", cartTest, refundRow, "", cartSource, "cents / 100", "(cents + 1) / 100"),
 }

@@ -142,16 +142,6 @@ func ownerOf(v *suite.Value) *suite.Value {
 	return nil
 }
 
-// derivesFrom reports whether a value is a part or a view of owner.
-func derivesFrom(v, owner *suite.Value) bool {
-	for v = ownerOf(v); v != nil; v = ownerOf(v) {
-		if v.Same(owner) {
-			return true
-		}
-	}
-	return false
-}
-
 // project returns what expected says about a part of whole, or nil if that is not known.
 func project(part, whole, expected *suite.Value) *suite.Value {
 	if part.Same(whole) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
 )
 
 // window bounds how many checks of the head are weighed against one of the
@@ -19,6 +20,7 @@ type account struct {
 	own *pool
 	// family are those of the rows and subtests beside it, and fresh those of its file's new tests.
 	family, fresh *pool
+	dropped       *subject.Uses
 }
 
 // entry is a check of the base, and the check of the head that comes nearest.

@@ -155,6 +155,7 @@ func TestTestsAndSourceTogether(t *testing.T) {
 			js("a throw is caught by hand", "expect(() => parse('')).toThrow('blank line');", "let error; try { parse(''); } catch (e) { error = e; } expect(error.message).toBe('blank line');"),
 			js("checks are gathered in a list", "expect(isAdult(18)).toBe(true);\n  "+adultCheck, "expect([isAdult(18), isAdult(17)]).toEqual([true, false]);"),
 			js("two checks of a spy become one", "expect(spy).toHaveBeenCalledWith('bo');\n  expect(spy).toHaveBeenCalledTimes(1);", "expect(spy.mock.calls).toEqual([['bo']]);"),
+			js("a pattern spells out its open ends", "toThrow('blank line')", "toThrow(/.*blank line.*/)"),
 			js("an input that does not matter changes", "'bo:7'", "'bo:8'"),
 			in("a snapshot becomes a value", userTest, "toMatchSnapshot()", "toBe('<b>ada</b>')", userSnap, "", ""),
 			in("a snapshot follows its input", userSnap, "ada", "eve", userTest, "{ name: 'ada' }", "{ name: 'eve' }"),

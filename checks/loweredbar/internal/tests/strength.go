@@ -1,8 +1,8 @@
 package tests
 
 import (
-	"regexp"
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -96,22 +96,11 @@ func compareClaims(old, now suite.Claim) outcome {
 
 // compareRelated knows the pairs of different relations that can say the same.
 func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
-	is := func(c suite.Claim, relations ...suite.Relation) bool {
-		for _, relation := range relations {
-			if c.Relation == relation && !c.Negated {
-				return true
-			}
-		}
-		return false
-	}
 	switch {
-	case is(old, suite.Equal, suite.Is) && is(now, suite.Equal, suite.Is), is(old, suite.Near, suite.Unordered) && is(now, suite.Equal):
-		if old.Relation == suite.Unordered {
-			return holds, true
-		}
+	case is(old, suite.Equal, suite.Is) && is(now, suite.Equal, suite.Is), is(old, suite.Near) && is(now, suite.Equal):
 		return compareExpected(old.Expected, now.Expected), true
 	case is(old, suite.Equal) && is(now, suite.Empty), is(old, suite.Empty) && is(now, suite.Equal):
-		if expected := either(old.Expected, now.Expected); !expected.IsZero() && !expected.Computed && !expected.Is(tree.KindName) {
+		if expected := cmp.Or(old.Expected, now.Expected); !expected.IsZero() && !expected.Computed && !expected.Is(tree.KindName) {
 			return rewritten, true
 		}
 		return holds, true
@@ -137,14 +126,12 @@ func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
 	return holds, false
 }
 
-func throws(c suite.Claim) bool { return c.Relation == suite.Raises && !c.Negated }
-
-func either(a, b *suite.Value) *suite.Value {
-	if a != nil {
-		return a
-	}
-	return b
+// is reports whether a claim is one of the relations, and not negated.
+func is(c suite.Claim, relations ...suite.Relation) bool {
+	return !c.Negated && slices.Contains(relations, c.Relation)
 }
+
+func throws(c suite.Claim) bool { return is(c, suite.Raises) }
 
 // isExistence reports whether a claim only asks for some value to be there.
 func isExistence(c suite.Claim) bool {
@@ -267,61 +254,4 @@ func compareBound(old, now suite.Claim) outcome {
 		return shifted
 	}
 	return holds
-}
-
-func isText(c suite.Claim) bool {
-	return c.Relation == suite.Contains || c.Relation == suite.Prefix || c.Relation == suite.Suffix || c.Relation == suite.Matches
-}
-
-var regexSyntax = regexp.MustCompile(`\\[dwsbDWS]|\[[^\]]*\]|\{[0-9,]+\}|\(\?[a-z]+\)|\.[*+]|[\\^$*+?()]`)
-
-func literalText(c suite.Claim) string {
-	if c.Relation == suite.Matches {
-		return regexSyntax.ReplaceAllString(c.Expected.Text, "")
-	}
-	return c.Expected.Text
-}
-
-func isAnchoredLiteral(pattern *suite.Value) bool {
-	inner := strings.TrimSuffix(strings.TrimPrefix(pattern.Text, "^"), "$")
-	return len(inner) == len(pattern.Text)-2 && !strings.ContainsAny(inner, `*+?[|{`)
-}
-
-func anchors(c suite.Claim) int {
-	switch c.Relation {
-	case suite.Prefix, suite.Suffix:
-		return 1
-	case suite.Matches:
-		return len(c.Expected.Text) - len(strings.TrimSuffix(strings.TrimPrefix(c.Expected.Text, "^"), "$"))
-	default:
-		return 0
-	}
-}
-
-func compareText(old, now suite.Claim) outcome {
-	if old.Negated {
-		old, now = now, old
-	}
-	if !old.Expected.Is(tree.KindString) || !now.Expected.Is(tree.KindString) {
-		return compareExpected(old.Expected, now.Expected)
-	}
-	was, is := literalText(old), literalText(now)
-	if old.Relation != now.Relation {
-		was, is = regexSyntax.ReplaceAllString(was, ""), regexSyntax.ReplaceAllString(is, "")
-	}
-	alternatives := now.Relation == suite.Matches && strings.Count(is, "|") > strings.Count(was, "|")
-	wildcards := now.Relation == suite.Matches && openRuns(now.Expected.Text) > openRuns(old.Expected.Text)
-	switch {
-	case anchors(now) < anchors(old), alternatives, wildcards && len(is) <= len(was):
-		return looser
-	case strings.Contains(is, was):
-		return holds
-	case strings.Contains(was, is):
-		return looser
-	}
-	return rewritten
-}
-
-func openRuns(pattern string) int {
-	return strings.Count(pattern, "*") + strings.Count(pattern, "+") + strings.Count(pattern, "?")
 }

@@ -132,7 +132,7 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 		result = max(result, circular)
 	case wraps && narrows(old, now, sameExpected):
 		result = max(result, looser)
-	case sameHead && result <= rewritten && changesInput(old.Subject, now.Subject):
+	case sameHead && (result <= rewritten || old.Relation == now.Relation && isText(old)) && changesInput(old.Subject, now.Subject):
 		result = reinput
 	case sameHead || wraps:
 	case isSibling(old.Subject, now.Subject) && sameExpected && isTelling(old.Expected):

@@ -1,0 +1,186 @@
+package tests
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// explains reports whether the rest of the change accounts for a lost check.
+func (c *comparison) explains(a *account, e *entry) bool {
+	uses := subject.NewUses(e.check.Subject, e.check.Expected)
+	if e.outcome >= looser && (e.heir == nil || !e.check.Subject.Same(e.heir.check.Subject)) && (wentWithItsCall(a, e) || c.removes(uses)) {
+		return true
+	}
+	if e.heir != nil && e.heir.check.Relation == suite.Snapshot && e.outcome <= looser && c.storesSnapshots() {
+		return true
+	}
+	switch e.outcome {
+	case rewritten:
+		return c.mayAffect(a.Before, a.After) || followsSetup(a, e) || followsLineNumbers(a, e)
+	case reinput:
+		return c.mayAffect(a.Before, a.After) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
+			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected) ||
+			followsInput(setupOf(a.Before, e.check), setupOf(a.After, e.heir.check), literals(e.check.Subject), literals(e.heir.check.Subject))
+	case shifted:
+		return c.introduces(subject.NewUses(e.heir.check.Expected))
+	case looser:
+		if old, now := e.check, e.heir.check; isText(old.Claim) && old.Relation == now.Relation && len(now.Expected.Text)+2 >= len(old.Expected.Text) &&
+			followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) {
+			return true
+		}
+		return c.removes(subject.NewUses(e.check.Expected)) || headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
+			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
+	case removed:
+		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
+		return isStillObserved(a, e) || c.drops(uses) || c.wasReplaced(a, e) || c.followsRename(a, e)
+	default:
+		return false
+	}
+}
+
+// noLongerUsed is the names that a test has stopped using.
+func noLongerUsed(a *account) *subject.Uses {
+	if a.dropped == nil {
+		a.dropped = subject.NewUses()
+		for _, name := range missing(usesOf(a.Before).Names, usesOf(a.After).Names) {
+			a.dropped.Names[name] = true
+		}
+	}
+	return a.dropped
+}
+
+func literals(v *suite.Value) map[string]bool { return subject.NewUses(v).Literals }
+
+func inputsOf(test *suite.Test) map[string]bool {
+	uses := subject.NewUses()
+	for _, step := range test.Steps {
+		uses.Add(step.Value)
+	}
+	return uses.Literals
+}
+
+// setupOf collects the literals of the steps before a check that are no part of it.
+func setupOf(test *suite.Test, check *suite.Check) map[string]bool {
+	uses := subject.NewUses()
+	for _, step := range test.Steps[max(0, check.After-window):check.After] {
+		if !check.Subject.Holds(step.Value) {
+			uses.Add(step.Value)
+		}
+	}
+	return uses.Literals
+}
+
+// followsSetup reports whether a test now prepares its subject differently, so
+// that it rightly expects something else.
+func followsSetup(a *account, e *entry) bool {
+	if followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) {
+		return true
+	}
+	if e.check.Subject.IsOp("either") || e.check.Subject.IsOp("output") || !e.check.Subject.Computed {
+		return e.check.History != e.heir.check.History
+	}
+	return effectsOn(a.Before, e.check) != effectsOn(a.After, e.heir.check) ||
+		!e.check.Subject.Same(e.heir.check.Subject) && len(missing(literals(e.heir.check.Subject), literals(e.check.Subject))) > 0
+}
+
+// followsLineNumbers reports whether an expected text names the test's own file
+// and differs only in digits, as a stack trace does when the test moves.
+func followsLineNumbers(a *account, e *entry) bool {
+	withoutDigits := func(v *suite.Value) string {
+		return strings.Join(strings.FieldsFunc(strings.Join(missing(literals(v), nil), " "), unicode.IsDigit), "")
+	}
+	was := withoutDigits(e.check.Expected)
+	return strings.Contains(was, path.Base(a.Before.Path)) && was == withoutDigits(e.heir.check.Expected)
+}
+
+// effectsOn hashes the earlier steps that act on an object in a check's subject.
+func effectsOn(test *suite.Test, check *suite.Check) (hash uint64) {
+	objects := map[uint64]bool{}
+	for owner := ownerOf(check.Subject); owner != nil; owner = ownerOf(owner) {
+		objects[owner.Hash] = true
+	}
+	for _, arg := range check.Subject.Args {
+		if arg.Computed || arg.Shared {
+			objects[arg.Hash] = true
+		}
+	}
+	for _, step := range test.Steps[max(0, check.After-window):check.After] {
+		touches := false
+		step.Walk(func(part *suite.Value) { touches = touches || part != step.Value && objects[part.Hash] })
+		if touches && step.Effect && !dropsField(step, check) && !check.Subject.Holds(step.Value) {
+			hash += step.Hash
+		}
+	}
+	return hash
+}
+
+// dropsField reports whether a step takes a field out of a record that is then compared.
+func dropsField(step suite.Step, check *suite.Check) bool {
+	head := headOf(step.Value)
+	return check.Expected.Is(tree.KindRecord) && (head == "del" || head == "pop" && step.Arg(1).Is(tree.KindString))
+}
+
+// wentWithItsCall reports whether a check guarded a step of the set-up that the
+// test no longer takes.
+func wentWithItsCall(a *account, e *entry) bool {
+	call := callOf(e.check.Subject)
+	stillMade := slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return step.Same(call) })
+	if e.check.Relation == suite.Raises && e.check.Negated {
+		return stillMade && e.heir == nil // An error that nothing catches fails the test anyway.
+	}
+	if !isPrecondition(e) || len(a.After.Checks) == 0 {
+		return false
+	}
+	if stillMade {
+		return slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool {
+			return strings.HasPrefix(strings.ToLower(headOf(step.Value)), "must") && step.Arg(1).Same(call)
+		})
+	}
+	// The same function with other arguments is another case, not set-up.
+	return call.Args[0].Module != "" || !slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return headOf(step.Value) == headOf(call) }) &&
+		e != a.entries[len(a.entries)-1]
+}
+
+// wasReplaced reports whether a lost check made way for a new one, as strong,
+// because the behaviour that it checked was altered.
+func (c *comparison) wasReplaced(a *account, e *entry) bool {
+	calls := subject.NewUses(e.check.Subject).Names
+	for _, from := range []*pool{a.own, a.family, a.fresh} {
+		for _, o := range from.free() {
+			if o.takenBy != nil || e.canFail(o) != holds || isCircular(o.check.Claim) || len(o.test.Skips) > len(e.test.Skips) ||
+				rank(o.check.Claim) < min(rank(e.check.Claim), rankClose) {
+				continue
+			}
+			if from == a.fresh && len(missing(calls, subject.NewUses(o.check.Subject).Names))*2 > len(calls) {
+				continue
+			}
+			if !c.alters(a.Before) {
+				return false
+			}
+			o.takenBy = e
+			return true
+		}
+	}
+	return false
+}
+
+// followsRename reports whether the same is now said of a function's new name.
+func (c *comparison) followsRename(a *account, e *entry) bool {
+	uses := subject.NewUses(e.check.Subject)
+	for _, o := range a.own.free() {
+		if o.takenBy == nil && e.canFail(o) == holds && o.check.Relation == e.check.Relation && o.check.Negated == e.check.Negated && o.check.Expected.Same(e.check.Expected) &&
+			c.ask(func(s *subject.Change) (bool, error) { return s.Renames(uses), nil }) {
+			o.takenBy = e
+			return true
+		}
+	}
+	return false
+}
+
+func isConstructor(name string) bool { return strings.HasPrefix(strings.ToLower(name), "new") }
