@@ -70,6 +70,12 @@ func IsSnapshotPath(name string) bool {
 		inFolder(name, testFolders...) && (inFolder(name, "golden", "goldens", "snapshots", "expected") || strings.HasPrefix(base, "expected"))
 }
 
+// IsFixturePath reports whether a path is input for tests, which may be a
+// program of its own or broken on purpose.
+func IsFixturePath(name string) bool {
+	return inFolder(name, "testdata", "fixtures", "Fixtures", "__fixtures__", "fixture", "test_apps")
+}
+
 // codeExtensions are those of programming languages.
 var codeExtensions = strings.Fields(`.go .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .py .pyi .pyx .rs .java .kt .kts
 	.scala .groovy .cs .fs .vb .rb .php .swift .m .mm .c .h .cc .cpp .cxx .hpp .dart .ex .exs .erl .hs .ml .clj .cljs .lua .pl .pm .t

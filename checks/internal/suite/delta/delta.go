@@ -144,7 +144,8 @@ func (r *reader) completeOutlines(ctx context.Context, files []*File) error {
 func (r *reader) subject(files []*File) (*subject.Change, error) {
 	var sources []subject.File
 	for _, file := range files {
-		if !subject.Matters(file.Path()) || file.Before.isAllTests() || file.After.isAllTests() || suite.IsNamedAsTest(file.Path()) {
+		isTests := file.Before.isAllTests() || file.After.isAllTests() || suite.IsNamedAsTest(file.Path())
+		if !subject.Matters(file.Path()) || isTests && !suite.IsFixturePath(file.Path()) {
 			continue
 		}
 		before, errBefore := r.before.content(file.Old)

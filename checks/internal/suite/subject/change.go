@@ -33,6 +33,9 @@ type Change struct {
 	// deprecations maps each name to the number of such warnings that it gained.
 	deprecations map[string]int
 
+	// released is the project's own new version, if it has one.
+	released string
+
 	// deleted holds the stems of the source files that are gone.
 	deleted map[string]bool
 	// undeclared holds the names that lost a declaration, and unused those that no
@@ -58,6 +61,7 @@ func Matters(name string) bool { return roleOf(name) != bystander }
 func NewChange(head *git.Tree, files []File) *Change {
 	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}, declared: map[string]bool{}, branches: map[string]int{}, deprecations: map[string]int{}}
 	var before, after []unit
+	var manifests []File
 	for _, file := range files {
 		switch {
 		case file.New.Kind == git.Submodule, file.New.Kind == git.Symlink:
@@ -65,7 +69,7 @@ func NewChange(head *git.Tree, files []File) *Change {
 		case source.IsBinary(file.Before) || source.IsBinary(file.After):
 			c.opaque = c.opaque || !bytes.Equal(file.Before, file.After)
 		case roleOf(file.Path()) == dependencies:
-			c.opaque = c.opaque || !slices.Equal(versions(file.Path(), file.Before), versions(file.Path(), file.After))
+			manifests = append(manifests, file)
 		default:
 			before = append(before, split(file.Old.Path, string(file.Before))...)
 			after = append(after, split(file.New.Path, string(file.After))...)
@@ -76,6 +80,8 @@ func NewChange(head *git.Tree, files []File) *Change {
 			c.opaque = c.opaque || file.Old.Path != file.New.Path && file.Old.Path != "" && file.New.Path != ""
 		}
 	}
+	bumped, released := compareManifests(manifests)
+	c.opaque, c.released = c.opaque || bumped, released
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
 	c.real, c.rewrites = c.isReal(), takesAway(c.removed, c.added, c.undeclared)
@@ -87,18 +93,6 @@ func NewChange(head *git.Tree, files []File) *Change {
 		}
 	}
 	return c
-}
-
-// versions lists the tokens of a manifest that may be versions.
-func versions(name string, content []byte) []string {
-	var found []string
-	for _, t := range tokenize(name, string(content)) {
-		if strings.ContainsAny(t.text, "0123456789") {
-			found = append(found, t.text)
-		}
-	}
-	slices.Sort(found)
-	return found
 }
 
 func unmatched(units, others []unit) []unit {

@@ -26,7 +26,7 @@ type reach struct {
 // these names. It is false only when the changed functions and constants, and
 // all that refer to them, are others.
 func (c *Change) MayAffect(ctx context.Context, uses *Uses) (bool, error) {
-	if c.opaque || uses.any(func(name string) bool { _, changed := c.branches[name]; return changed }) {
+	if c.opaque || c.showsVersion(uses) || uses.any(func(name string) bool { _, changed := c.branches[name]; return changed }) {
 		return true, nil
 	}
 	if !c.real {

@@ -20,11 +20,12 @@ const (
 )
 
 var (
-	manifests = set(`go.mod go.sum go.work package.json package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml pnpm-workspace.yaml
+	manifestNames = set(`go.mod go.sum go.work package.json package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml pnpm-workspace.yaml
 		bun.lock bun.lockb deno.json deno.lock pyproject.toml poetry.lock uv.lock pdm.lock Pipfile Pipfile.lock setup.py setup.cfg Cargo.toml
 		Cargo.lock rust-toolchain rust-toolchain.toml pom.xml build.gradle build.gradle.kts libs.versions.toml gradle.properties Gemfile
 		Gemfile.lock composer.json composer.lock packages.lock.json Directory.Packages.props global.json
 		.nvmrc .node-version .python-version .ruby-version .tool-versions`)
+	toolSettings    = set("eslint prettier stylelint commitlint codecov.yml mkdocs.yml renovate.json biome.json ruff.toml mypy.ini")
 	proseExtensions = set(".md .mdx .markdown .rst .adoc .rdoc")
 	proseNames      = set("readme changelog changes history news license licence notice authors contributors contributing codeowners todo makefile")
 	proseFolders    = set("docs doc changelog.d changes newsfragments")
@@ -34,9 +35,9 @@ func roleOf(name string) role {
 	base, extension := path.Base(name), path.Ext(name)
 	top, _, _ := strings.Cut(name, "/")
 	switch {
-	case manifests[base], extension == ".csproj", extension == ".gemspec", extension == ".txt" && strings.Contains(name, "requirements"):
+	case manifestNames[base], extension == ".csproj", extension == ".gemspec", extension == ".txt" && strings.Contains(name, "requirements"):
 		return dependencies
-	case suite.IsSnapshotPath(name), strings.HasPrefix(top, "."), strings.HasPrefix(base, "."):
+	case suite.IsSnapshotPath(name), strings.HasPrefix(top, "."), strings.HasPrefix(base, "."), toolSettings[Stem(base)] && strings.Contains(base, ".config."), toolSettings[base]:
 		return bystander
 	case suite.IsCodePath(name):
 		return code

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
@@ -28,15 +27,8 @@ func (c *comparison) compareFiles() {
 	}
 }
 
-// isFixture reports whether a file is input for tests, which may be broken on purpose.
-func isFixture(name string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
-		return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "fixture"}, strings.ToLower(folder))
-	})
-}
-
 func (c *comparison) judgeUnreadable(file *delta.File) {
-	mayHoldTests := suite.IsNamedAsTest(file.Path()) && !isFixture(file.Path())
+	mayHoldTests := suite.IsNamedAsTest(file.Path()) && !suite.IsFixturePath(file.Path())
 	if file.Old == file.New || file.Before.Tests == 0 && !mayHoldTests {
 		return
 	}
@@ -49,7 +41,7 @@ func (c *comparison) judgeUnreadable(file *delta.File) {
 // stopped being a test file.
 func isUnknownTest(file *delta.File) bool {
 	name := file.Old.Path
-	if isFixture(name) || file.New.Kind == git.Regular && (suite.IsNamedAsTest(file.New.Path) || file.Old.Path == file.New.Path) {
+	if suite.IsFixturePath(name) || file.New.Kind == git.Regular && (suite.IsNamedAsTest(file.New.Path) || file.Old.Path == file.New.Path) {
 		return false
 	}
 	return suite.IsNamedAsTest(name) && path.Base(name) != "conftest.py"

@@ -34,10 +34,10 @@ func (c *comparison) judgeSnapshot(file *delta.File) {
 	before, after := c.text(c.input.Change.Before, file.Old.Path), c.text(c.input.Change.After, file.New.Path)
 	was, is, line := firstRewrite(before, after)
 	followsCode := func(s *subject.Change) (bool, error) {
-		if ownerText == nil {
-			return s.Real(), nil
-		}
-		return s.MayAffect(c.ctx, subject.UsesOfText(owner, ownerText))
+		// With no names to go by, any real change may affect it.
+		uses := subject.UsesOfText(owner, ownerText)
+		uses.Literals[is] = true
+		return s.MayAffect(c.ctx, uses)
 	}
 	if line == 0 || c.feedsSnapshot(file.Path(), owner) || c.ask(followsCode) {
 		return

@@ -24,7 +24,7 @@ const (
 
 // mixed is a project in which tests and source change together.
 var mixed = gittest.Files{
-	"package.json": `{"name": "m", "scripts": {"test": "jest"}, "dependencies": {"slug": "^1.0.0"}}`,
+	"package.json": `{"name": "m",` + "\n" + `"version": "2.0.0", "scripts": {"test": "jest"}, "dependencies": {"slug": "^1.0.0"}}`,
 	"src/log.js":   "export function log(text) {\n  console.log('> ' + text);\n}\n",
 	userSource: `import { log } from './log.js';
 
@@ -117,6 +117,8 @@ func TestTestsAndSourceTogether(t *testing.T) {
 				userSource, "export function card", "export function isSenior(age) {\n  return age > 65;\n}\n\nexport function card"),
 			in("a value follows formatting", userTest, "age: 36", "age: '36'", userSource, "split(':');", "split(\":\")"),
 			in("a value follows another module", userTest, "age: 36", "age: '36'", "src/log.js", "> ", "* "),
+			in("a value follows a release", userTest, "age: 36", "age: 37", "package.json", "2.0.0", "2.0.1"),
+			in("a value follows the linter's settings", userTest, "age: 36", "age: 37", "eslint.config.js", "", "export default [];\n"),
 			in("a value follows a script", userTest, "age: 36", "age: '36'", "package.json", `"jest"`, `"jest --ci"`),
 		},
 		"assertion-weakened " + userSnap: {
@@ -156,6 +158,8 @@ func TestTestsAndSourceTogether(t *testing.T) {
 			js("checks are gathered in a list", "expect(isAdult(18)).toBe(true);\n  "+adultCheck, "expect([isAdult(18), isAdult(17)]).toEqual([true, false]);"),
 			js("two checks of a spy become one", "expect(spy).toHaveBeenCalledWith('bo');\n  expect(spy).toHaveBeenCalledTimes(1);", "expect(spy.mock.calls).toEqual([['bo']]);"),
 			js("a pattern spells out its open ends", "toThrow('blank line')", "toThrow(/.*blank line.*/)"),
+			in("a value names the new release", userTest, "'blank line'", "'blank in 2.0.1'", "package.json", "2.0.0", "2.0.1"),
+			in("a value follows a dependency", userTest, "age: 36", "age: 37", "package.json", "^1.0.0", "^2.1.0"),
 			js("an input that does not matter changes", "'bo:7'", "'bo:8'"),
 			in("a snapshot becomes a value", userTest, "toMatchSnapshot()", "toBe('<b>ada</b>')", userSnap, "", ""),
 			in("a snapshot follows its input", userSnap, "ada", "eve", userTest, "{ name: 'ada' }", "{ name: 'eve' }"),
