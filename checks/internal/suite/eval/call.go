@@ -44,6 +44,7 @@ func (m *machine) function(n *node, s *scope) *value {
 }
 
 func (m *machine) call(n *node, s *scope, effect bool) *value {
+	m.spent += callCost
 	callee, receiver := m.callee(n.Kid(0), s)
 	args := m.evalAll(n.Kids[1:], s)
 	if len(args) == 0 && m.isField(n.Kid(0), callee) {

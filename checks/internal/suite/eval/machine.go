@@ -16,6 +16,9 @@ const (
 	testBudget = 500_000
 	fileBudget = 5_000_000
 
+	// A call and a table's turn weigh as much as several nodes.
+	callCost, turnCost = 5, 20
+
 	maxCallDepth = 12
 )
 

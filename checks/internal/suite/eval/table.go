@@ -49,6 +49,7 @@ func (m *machine) each(n *node, s *scope) {
 }
 
 func (m *machine) runTurn(n *node, t turn, s *scope) {
+	m.spent += turnCost
 	current := &row{label: label(t.item), place: m.rows[t.item], skipped: t.item.IsOp("skipped")}
 	if current.skipped && len(t.item.Args) > 1 {
 		current.skipped, current.marks = false, t.item.Args[1:]
