@@ -115,6 +115,7 @@ func Check(ctx context.Context, app *site.Site, in Input) gate.Result {
 	if err := errors.Join(in.Set.Err, documentErr); err != nil {
 		result.MarkNotJudged(err.Error())
 		result.Trials.Clearance = slices.MaxFunc([]gate.Clearance{result.Trials.Clearance, gate.ClearanceNotJudged}, compareClearances)
+		result.Summary = summarize(result.Trials)
 	}
 	return result
 }

@@ -141,6 +141,13 @@ func TestFaultyAPI(t *testing.T) {
 		}
 	})
 
+	t.Run("a holdout that cannot be read", func(t *testing.T) {
+		verdict, result := withFault(t, "").check(t, Set{Trials: set.Trials, Err: os.ErrNotExist}, Options{BlockersOnly: true})
+		if verdict != gate.VerdictNotJudged || !strings.Contains(result.Summary, "not_judged") {
+			t.Errorf("%s: %s", verdict, result.Summary)
+		}
+	})
+
 	for _, c := range []faultCase{
 		{"owner", "trial-high-risk", "task_owners, blocker 1", `"owner":"alice","title":"Sell the ferns"`, false},
 		{"retry", "trial-high-risk", "payments, blocker 1", `"charged":12963`, false},
