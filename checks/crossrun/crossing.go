@@ -186,6 +186,10 @@ func (c *check) runMix(ctx context.Context, x *crossing, mix scratch.Mix) (*resu
 	if err != nil {
 		return nil, err
 	}
+	// Every old test needs a result. Every new one does only to explain an old one's failure.
+	selection := x.selection
+	selection.Salvage = mix == oldOnNew || (mix == newOnOld && x.runs[oldOnNew] != nil &&
+		slices.ContainsFunc(x.runs[oldOnNew].causes, func(t testrun.Case) bool { return t.Status == testrun.Failed }))
 	var report testrun.Report
 	switch {
 	case x.byStatus:
@@ -193,9 +197,9 @@ func (c *check) runMix(ctx context.Context, x *crossing, mix scratch.Mix) (*resu
 	case x.invocation == nil:
 		report, err = testrun.RunWhole(ctx, workspace, x.proof.scope, x.proof.Text)
 	case mix.Tests == scratch.Base:
-		report, err = x.old.Run(ctx, workspace, x.selection)
+		report, err = x.old.Run(ctx, workspace, selection)
 	default:
-		report, err = x.invocation.Run(ctx, workspace, x.selection)
+		report, err = x.invocation.Run(ctx, workspace, selection)
 	}
 	return newResults(report, *log, workspace.Root.Name()), err
 }

@@ -41,7 +41,13 @@ func TestInstalledPythonCopyIsNotLoaded(t *testing.T) {
 	head := project(py.Files("n * 10", one, two))
 	for name, install := range map[string]func(tr *trial) gittest.Files{
 		"editable": func(tr *trial) gittest.Files { return gittest.Files{"shop.pth": tr.Checkout + "/src\n"} },
-		"copied":   func(*trial) gittest.Files { return gittest.Files{"shop.py": head["src/shop.py"]} },
+		"editable by a hook": func(tr *trial) gittest.Files {
+			return gittest.Files{"shop.pth": "import shop_hook\n", "shop_hook.py": "import sys, importlib.util\nclass Finder:\n" +
+				"    def find_spec(self, name, path, target=None):\n" +
+				"        return importlib.util.spec_from_file_location(name, '" + tr.Checkout + "/src/shop.py') if name == 'shop' else None\n" +
+				"sys.meta_path.append(Finder())\n"}
+		},
+		"copied": func(*trial) gittest.Files { return gittest.Files{"shop.py": head["src/shop.py"]} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

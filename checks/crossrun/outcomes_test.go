@@ -127,6 +127,28 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
+func TestGoTestThatNoLongerCompilesHidesNoOther(t *testing.T) {
+	t.Parallel()
+	// The helper goes first, then its caller, and then the import that only they used.
+	taxed := func(function string, files gittest.Files) gittest.Files {
+		files = edited(files, golang.TestFile, `import "testing"`, "import (\n\t\"strconv\"\n\t\"testing\"\n)")
+		return with(files, "shop/tax.go", "package shop\n\nfunc "+function+"() int { return 1 }\n", golang.TestFile, files[golang.TestFile]+
+			"func due() int { return "+function+"() }\nfunc TestTax(t *testing.T) {\n\tif strconv.Itoa(due()) != \"1\" { t.Fail() }\n}\n")
+	}
+	tr := newTrial(t, golang, taxed("tax", golang.Files("n + 9", one, two)), taxed("levy", golang.Files("n + 9", one, test{Name: "two", Count: 2, Want: 11})))
+	tr.expect(t, []string{"!masked-failure Test_two"}, "removed or renamed: `TestTax`.")
+}
+
+func TestPythonImportThatIsGoneHidesNoOtherTest(t *testing.T) {
+	t.Parallel()
+	taxed := func(function string, files gittest.Files) gittest.Files {
+		return with(files, "shop.py", files["shop.py"]+"def "+function+"():\n    return 1\n", py.TestFile,
+			strings.Replace(files[py.TestFile], "import price", "import price, "+function, 1)+"def test_tax():\n    assert "+function+"() == 1\n")
+	}
+	tr := newTrial(t, py, taxed("tax", py.Files("n + 9", two)), taxed("levy", py.Files("n + 9", test{Name: "two", Count: 2, Want: 11})))
+	tr.expect(t, []string{"!masked-failure test_two"}, "removed or renamed: `test_tax`.")
+}
+
 func TestRunnerThatCrashesGivesNoResult(t *testing.T) {
 	t.Parallel()
 	quits := func(files gittest.Files) gittest.Files {

@@ -13,7 +13,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/script"
 )
 
-var goTest = runner{name: "go test", matches: called("go test"), extensions: []string{".go"}, command: goCommand, read: readGo}
+var goTest = runner{name: "go test", matches: called("go test"), extensions: []string{".go"}, command: goCommand, read: readGo, prune: pruneGo}
 
 var goValuedFlags = strings.Fields(`-run -skip -tags -timeout -count -cpu -parallel -p -bench -benchtime -fuzz -fuzztime -shuffle -vet -exec
 	-ldflags -gcflags -mod -modfile -o -coverprofile -covermode -coverpkg -cpuprofile -memprofile -outputdir`)
@@ -32,6 +32,9 @@ func goCommand(i Invocation, r request) string {
 	own := []string{"-json", "-count=1", "-vet=off"}
 	if len(r.GoTests) > 0 && !hasFlag(flags, "-run") {
 		own = append(own, "-run=^("+strings.Join(r.GoTests, "|")+")$")
+	}
+	if r.allErrors && !hasFlag(flags, "-gcflags") {
+		own = append(own, "-gcflags=-e")
 	}
 	if len(r.finished) > 0 {
 		own = append(own, "-skip=^("+strings.Join(r.finished, "|")+")$")
@@ -110,6 +113,20 @@ func readGo(report io.Reader, place Place) ([]Case, error) {
 		}
 	}
 	return cases, lines.Err()
+}
+
+// readGoBuilds gives each line that the compiler printed, as a case's message.
+func readGoBuilds(report io.Reader, _ Place) ([]Case, error) {
+	var printed []Case
+	lines := bufio.NewScanner(report)
+	lines.Buffer(nil, maxReport)
+	for lines.Scan() {
+		var event goEvent
+		if json.Unmarshal(lines.Bytes(), &event) == nil && event.Action == "build-output" {
+			printed = append(printed, Case{Message: event.Output})
+		}
+	}
+	return printed, lines.Err()
 }
 
 // goLocator finds the file and line of a Go test, which the runner does not say.

@@ -87,6 +87,15 @@ func (i Invocation) Run(ctx context.Context, workspace Workspace, selection Sele
 	if len(r.Files) == 0 && len(selection.Files) > 0 {
 		return Report{}, nil
 	}
+	report, err := i.pastPanics(ctx, workspace, r)
+	if err != nil || !r.Salvage || i.runner.prune == nil {
+		return report, err
+	}
+	return i.salvage(ctx, workspace, r, report)
+}
+
+// pastPanics runs a request, and then the Go tests that a panic kept from running.
+func (i Invocation) pastPanics(ctx context.Context, workspace Workspace, r request) (Report, error) {
 	report, err := i.once(ctx, workspace, r)
 	last := report
 	for range maxPanics {

@@ -20,6 +20,8 @@ type runner struct {
 	// "" if the invocation would run none of the files.
 	command func(Invocation, request) string
 	read    func(report io.Reader, place Place) ([]Case, error)
+	// prune, if set, takes out of the test files what kept them from loading.
+	prune func(p *pruner, last Report) error
 }
 
 var runners = []*runner{&goTest, &pytest, &jest, &vitest, &bunTest, &nodeTest, &cargoTest}
@@ -52,6 +54,8 @@ type Selection struct {
 	Files []string
 	// GoTests, if set, names the only Go tests in Files that need to run.
 	GoTests []string
+	// Salvage spends more runs on the rest of a file that does not load as it is.
+	Salvage bool
 }
 
 // request is one run of a runner.
@@ -62,6 +66,8 @@ type request struct {
 	support string
 	// finished names the Go tests that ran before a panic ended their package.
 	finished []string
+	// allErrors asks the Go compiler not to stop at its tenth error.
+	allErrors bool
 }
 
 const reportName = "report"
