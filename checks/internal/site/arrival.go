@@ -41,11 +41,11 @@ func (s *Site) CheckArrival(requested, final string, status int) error {
 	case !s.adHoc && bareHost(to) != bareHost(from):
 		return fmt.Errorf("%s redirects to another site (%s), which was not judged in its place: list the app's own pages in web.paths", requested, shown)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return fmt.Errorf("%s answered %d %s: %s", requested, status, http.StatusText(status), s.signInCure())
+		return fmt.Errorf("%s answered %d %s: %s", requested, status, http.StatusText(status), s.signInCure()+s.apiCure(from))
 	case status == http.StatusNotFound && s.static != nil && s.static.fallback == "":
 		return fmt.Errorf("%s answered 404 Not Found: name a page that exists or, if it is a route of a single-page app, set web.spa to true", requested)
 	case status < 200 || status >= 300 && status != http.StatusNotModified:
-		return fmt.Errorf("%s answered %d %s: mend the page, or name one that exists", requested, status, http.StatusText(status))
+		return fmt.Errorf("%s answered %d %s: mend the page, or name one that exists%s", requested, status, http.StatusText(status), s.apiCure(from))
 	}
 	return nil
 }
@@ -91,4 +91,12 @@ func (s *Site) signInCure() string {
 		return "the app did not accept web.sign_in, so check that its values are current"
 	}
 	return "set web.sign_in.headers or web.sign_in.cookies in the contract, or name a page that needs no login"
+}
+
+// apiCure is for a root that is no page, which is what an API's is.
+func (s *Site) apiCure(page *url.URL) string {
+	if s.adHoc || s.static != nil || strings.Trim(page.Path, "/") != "" {
+		return ""
+	}
+	return "; if the app has no pages, set web.api_only to true"
 }

@@ -149,6 +149,8 @@ func TestCheckArrival(t *testing.T) {
 		{"/a", "https://login.idp.example/?state=x", 200, "login page (https://login.idp.example/)"},
 		{"/a", "https://other.example/a", 200, "another site"},
 		{"/a", app + "/a", 401, "web.sign_in"},
+		{"/", app + "/", 401, "web.api_only"},
+		{"/", app + "/", 404, "web.api_only"},
 		{"/a", app + "/a", 404, "404 Not Found"},
 		{"/a", app + "/a", 302, "302 Found"},
 		{"/a", app + "/a", 500, "500"},
