@@ -52,7 +52,9 @@ function firstCut(box, text, screen) {
     const scrolls = /auto|scroll/.test(style.overflowX);
     const onlyContains = style.overflowX === 'visible' && style.contain === 'layout';
     // A box of a pixel holds text for screen readers, or is folded shut.
-    if (scrolls || onlyContains || rect.width <= 2 || rect.height <= 2) return undefined;
+    if (onlyContains || rect.width <= 2 || rect.height <= 2) return undefined;
+    if (scrollsOnlyDown(clipper)) continue;
+    if (scrolls) return undefined;
     if (style.overflowY !== 'visible') lines = lines.filter(line => line.bottom > rect.top && line.top < rect.bottom);
     const cut = cutBy(clipper, rect);
     if (cut) return cut;

@@ -159,7 +159,7 @@ function blame(offender, reach, limit = null) {
   const carried = (/** @type {Box} */ box) =>
     box.parent !== null &&
     box.parent !== limit &&
-    box.frame.clipper === box.parent.frame.clipper &&
+    (box.frame.clipper === box.parent.frame.clipper || scrollsOnlyDown(box.parent)) &&
     reach(box.parent.rect) >= Math.max(SLACK, isInline(box.parent) ? 0 : reach(box.rect) / 2);
   const inlines = [];
   while (isInline(top) && !isShifted(top) && top.parent) {

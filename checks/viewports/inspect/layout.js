@@ -195,3 +195,12 @@ function endOverrides() {
   for (const [element, before] of originalStyles) element.style.cssText = before;
   originalStyles.clear();
 }
+
+/**
+ * Whether a box may scroll, as a dialog does, but has nothing to its sides. It
+ * then neither cuts text off nor brings back what is cut further out.
+ * @param {Box} box
+ */
+function scrollsOnlyDown({ element, style }) {
+  return /auto|scroll/.test(style.overflowX) && element.scrollWidth <= element.clientWidth;
+}
