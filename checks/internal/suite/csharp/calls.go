@@ -40,6 +40,8 @@ func (r *reader) step(c *fluent.Call) *tree.Node {
 		return functions.Expand(name, c.Args...)
 	case c.Owner == nil:
 		return nil
+	case c.Is("Add") && r.types[c.Owner.Dotted()] == "TheoryData":
+		return lower.Push(c.Owner, rowOf(c.Args).At(c.Span))
 	}
 	return cmp.Or(fluentCall(c), mocking(c), c.Method(methods))
 }
@@ -74,8 +76,6 @@ func fluentCall(c *fluent.Call) *tree.Node {
 		return tree.Func("", nil, tree.Call(c.Block(), c.Owner))
 	case c.Is("ForEach") && len(c.Args) == 1:
 		return fluent.Each(c.Owner, c.Args[0])
-	case c.Is("Add") && c.Owner.Is(tree.KindName) && len(c.Args) > 1 && strings.Contains(strings.ToLower(c.Owner.Text), "data"):
-		return lower.Push(c.Owner, tree.List(c.Args...).At(c.Span))
 	}
 	return nil
 }

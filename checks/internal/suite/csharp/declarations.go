@@ -28,7 +28,7 @@ func hasModifier(n *lower.Node, word string) bool {
 func (r *reader) variables(n *lower.Node) *tree.Node {
 	var binds []*tree.Node
 	for _, declarator := range n.All("variable_declarator") {
-		if declarator.Has("=") {
+		if r.types[declarator.Kid(0).Text()] = lower.Simple(n.Get("type").Text()); declarator.Has("=") {
 			binds = append(binds, tree.Bind(r.At(declarator, "0"), r.At(declarator, "-1")).At(n.Span))
 		} else if !n.Parent().Is("field_declaration") {
 			binds = append(binds, tree.Bind(r.At(declarator, "0"), nil))
@@ -39,6 +39,7 @@ func (r *reader) variables(n *lower.Node) *tree.Node {
 
 func (r *reader) property(n *lower.Node) *tree.Node {
 	name := n.Get("name").Text()
+	r.types[name] = lower.Simple(n.Get("type").Text())
 	if value := r.At(n, "value"); value != nil {
 		return tree.Bind(tree.Name(name), value)
 	}

@@ -94,7 +94,10 @@ func (r *reader) items(n *lower.Node) *tree.Node {
 }
 
 // typeOf is the type that is constructed, which new() takes from its declaration.
-func typeOf(n *lower.Node) string {
+func (r *reader) typeOf(n *lower.Node) string {
+	if known := r.types[lower.Simple(n.Parent().Get("left").Text())]; known != "" && n.Get("type") == nil {
+		return known
+	}
 	for range 4 {
 		if written := n.Get("type|returns"); written != nil {
 			return lower.Simple(written.Text())
@@ -107,11 +110,11 @@ func typeOf(n *lower.Node) string {
 }
 
 func (r *reader) construct(n *lower.Node) *tree.Node {
-	name, args, initializer := typeOf(n), r.Under(n, "argument_list"), n.Get("initializer_expression")
+	name, args, initializer := r.typeOf(n), r.Under(n, "argument_list"), n.Get("initializer_expression")
 	switch {
 	case name == "TestCaseData", name == "TheoryDataRow":
 		return rowOf(args)
-	case name == "TheoryData" && initializer == nil:
+	case name == "TheoryData" && initializer == nil, name == "List" && initializer == nil && len(args) == 0:
 		return tree.List(args...)
 	case initializer == nil:
 		return tree.Call(tree.Name(name), args...)

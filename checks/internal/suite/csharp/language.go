@@ -82,6 +82,8 @@ type reader struct {
 	regions []region
 	// declared are the file's functions, and extensions those that take a receiver first.
 	declared, extensions map[string]bool
+	// types holds the declared type of each variable.
+	types map[string]string
 	// nunit says that NUnit is in use, whose ThrowsAsync waits by itself.
 	nunit, mstest bool
 }
@@ -105,7 +107,7 @@ func parse(_ string, content []byte) (*tree.File, error) {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(content, []byte(word)) })
 	}
-	r := &reader{regions: regions, extensions: map[string]bool{}, nunit: has("NUnit", "[Test]", "[TestCase"), mstest: has("TestMethod")}
+	r := &reader{regions: regions, types: map[string]string{}, extensions: map[string]bool{}, nunit: has("NUnit", "[Test]", "[TestCase"), mstest: has("TestMethod")}
 	r.Walker = lower.NewWalker(plain, r.expressions(), r.statements(), r.declarations())
 	body := r.Under(source.Root, "")
 	r.declared = fluent.Declared(body)

@@ -56,7 +56,19 @@ func (m *machine) raises(n *node, s *scope) *value {
 	} else if m.isBroad(errorType) {
 		errorType = nilValue
 	}
-	return op("raises", m.attempt(n.Kid(0), s), errorType, message)
+	checks := m.checkCount()
+	thrower := m.attempt(n.Kid(0), s)
+	if m.inert == swallowed && m.checkCount() > checks && m.run.test.Checks[m.checkCount()-1].After == m.stepCount() {
+		thrower = op("assertion") // What is expected to throw is the last check, not the call in it.
+	}
+	return op("raises", thrower, errorType, message)
+}
+
+func (m *machine) checkCount() int {
+	if m.run == nil {
+		return 0
+	}
+	return len(m.run.test.Checks)
 }
 
 func (m *machine) catchesAll(errorType *value) bool {

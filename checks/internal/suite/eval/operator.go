@@ -14,6 +14,8 @@ func (m *machine) operator(n *node, s *scope) *value {
 		return m.raises(n, s)
 	case "error":
 		if len(n.Kids) > 0 {
+			defer func(outer string) { m.inert = outer }(m.inert)
+			m.inert = swallowed
 			return op("error", m.attempt(n.Kid(0), s))
 		}
 	case "ref":

@@ -21,7 +21,7 @@ func (f *File) classic(c *fluent.Call) *tree.Node {
 		return tree.Block(tree.Bind(lower.Subject(), cmp.Or(c.Block(), c.Arg(0))), fluent.Completes(lower.Subject()).At(c.Span), tree.Call(lower.Subject()))
 	case c.Is("catchThrowable", "catchException", "catchThrowableOfType"):
 		return tree.Op("error", cmp.Or(c.Block(), c.Arg(0)))
-	case assertions[c.Name+"/1"] != "":
+	case assertions[c.Name+"/1"] != "" && (!c.Is("check") || len(c.Args) == 1 || c.Block() != nil):
 		operand := immediate(f.operands(c, 1)[0])
 		if c.Is("assertNotNull") {
 			return assertJ.Expect(operand, []fluent.Link{{Name: "isNotNull", Span: c.Span}})

@@ -69,6 +69,8 @@ func library(c *fluent.Call) *tree.Node {
 			return c.Args[0] // An array of rows is passed as the arguments.
 		}
 		return tree.List(c.Args...)
+	case name == "ArrayList" && len(c.Args) == 0:
+		return tree.List()
 	case name == "Map.of", name == "ImmutableMap.of":
 		record := tree.Record("")
 		for pair := range slices.Chunk(c.Args, 2) {
@@ -83,6 +85,8 @@ func library(c *fluent.Call) *tree.Node {
 		return record
 	case name == "Thread" && c.Block() != nil, name == "thread" && c.Block() != nil:
 		return tree.Inert("runs on another thread", c.After(nil))
+	case functions[name] == "a" && len(c.Args) != 1 && !strings.HasSuffix(name, "Null"):
+		return nil // A function of the project that shares a name such as same or offset.
 	default:
 		return asList(functions.Expand(name, c.Args...))
 	}

@@ -77,9 +77,8 @@ func (f *File) method(c Class, m Method) []*tree.Node {
 		return []*tree.Node{tree.Before(m.Body...)}
 	case m.Marks.Find(afterMarks...) != nil, isJUnit3 && m.Name == "tearDown":
 		return []*tree.Node{tree.After(m.Body...)}
-	case m.Hidden:
 	case m.Marks.Find(testMarks...) != nil, slices.ContainsFunc(m.Marks, isOwnTestMark),
-		m.Public && len(m.Params) == 0 && (isJUnit3 && strings.HasPrefix(m.Name, "test") || c.Marks.Find("Test") != nil && m.Marks.Find("DataProvider") == nil):
+		m.Public && !m.Hidden && len(m.Params) == 0 && (isJUnit3 && strings.HasPrefix(m.Name, "test") || c.Marks.Find("Test") != nil && m.Marks.Find("DataProvider") == nil):
 		return []*tree.Node{tabulate(c, m, test(m))}
 	}
 	functions := []*tree.Node{tree.Func(m.Name, m.Params, m.Body...).At(m.Span)}
@@ -105,6 +104,9 @@ func test(m Method) *tree.Node {
 			message = tree.Op("regex", pattern)
 		}
 		body = []*tree.Node{lower.Raises(body, expected, message).At(mark.Span)}
+	}
+	if m.Hidden {
+		body = slices.Insert(body, 0, tree.Skip().At(m.Span))
 	}
 	if neverReports(body) {
 		body = []*tree.Node{tree.Inert("is soft, and nothing calls assertAll", body...)}

@@ -12,7 +12,7 @@ import (
 var assertions = tree.Words{
 	"assertEquals/2 assertArrayEquals/2 assertIterableEquals/2 assertLinesMatch/2 assertContentEquals/2 assertEqualsDeep/2": "b == a",
 	"assertNotEquals/2": "b != a", "assertSame/2": "strict(b, a)", "assertNotSame/2": "!strict(b, a)",
-	"assertTrue/1 assert/1": "a", "assertFalse/1": "!a", "assertNull/1": "a == nil", "assertNotNull/1": "a != nil",
+	"assertTrue/1 assert/1 check/1": "a", "assertFalse/1": "!a", "assertNull/1": "a == nil", "assertNotNull/1": "a != nil",
 	"assertInstanceOf/2": "isType(b, a)", "assertIs/2": "isType(b, a)", "assertIsNot/2": "!isType(b, a)",
 	"assertContains/2": "contains(a, b)", "assertEqualsNoOrder/2": "unordered(a, b)",
 }.Spread()

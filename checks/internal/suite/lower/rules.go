@@ -184,8 +184,17 @@ func Assign(target, value string) Rule {
 		if sign := strings.TrimSuffix(Sign(n), "="); sign != "" {
 			from = tree.Op(sign, to, from)
 		}
-		return tree.Assign(to, from)
+		return Assignment(n, to, from)
 	}
+}
+
+// Assignment writes to a target. Inside another expression, as in
+// `while ((line = next()) != null)`, it also has the value that it writes.
+func Assignment(n *Node, target, value *tree.Node) *tree.Node {
+	if !strings.HasPrefix(n.Parent().Kind(), "parenthesized") && n.Role() != "condition" && n.Role() != "right" {
+		return tree.Assign(target, value)
+	}
+	return tree.Block(tree.Assign(target, value), target)
 }
 
 // Sign is the operator of an expression.

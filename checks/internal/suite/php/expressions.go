@@ -33,7 +33,7 @@ var plain = lower.Rules{
 
 	"binary_expression unary_op_expression update_expression": lower.Operator(operators),
 
-	"assignment_expression reference_assignment_expression": lower.Two(tree.Assign, "left", "right"),
+	"reference_assignment_expression": lower.Two(tree.Assign, "left", "right"),
 
 	"conditional_expression": lower.If("condition", "body", "alternative"),
 	"cast_expression":        lower.Two(cast, "type", "value"),

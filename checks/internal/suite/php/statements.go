@@ -23,7 +23,7 @@ func (r *reader) assign(n *lower.Node) *tree.Node {
 	if target.Is(tree.KindIndex) && target.Kid(1) == nil && target.Kid(0).Is(tree.KindName) {
 		return lower.Push(target.Kid(0), value)
 	}
-	return tree.Assign(target, value)
+	return lower.Assignment(n, target, value)
 }
 
 func (r *reader) branch(n *lower.Node) *tree.Node {

@@ -11,9 +11,13 @@ import (
 )
 
 func (r *reader) step(c *fluent.Call) *tree.Node {
+	takesKeywords, isOwn := r.methods[c.Name]
 	switch {
-	case c.Owner == nil && r.declared[c.Name]:
-		return helperCall(c)
+	case c.Owner == nil && isOwn:
+		if !takesKeywords {
+			c.Args = gathered(c.Args)
+		}
+		return cmp.Or(structure(c), helperCall(c))
 	case c.Owner == nil, c.On("RSpec") && c.Called:
 		if known := cmp.Or(structure(c), control(c), r.expectation(c)); known != nil {
 			return known
@@ -31,7 +35,7 @@ func (r *reader) step(c *fluent.Call) *tree.Node {
 	return cmp.Or(iteration(c), mocking(c), method(c))
 }
 
-// helperCall passes a block by name, and pairs both as a hash and as keywords.
+// helperCall passes a block by name.
 func helperCall(c *fluent.Call) *tree.Node {
 	if block := c.Arg(-1); block.Is(tree.KindFunc) && !isMatcherName(c.Name) {
 		c.Args = append(slices.Clone(c.Args[:len(c.Args)-1]), tree.Field(givenBlock, block))
@@ -112,11 +116,10 @@ func mocking(c *fluent.Call) *tree.Node {
 	case c.Is("verify") && len(c.Args) == 0 && strings.Contains(strings.ToLower(c.Owner.Dotted()), "mock"):
 		return tree.Assert(tree.Op("empty", tree.Op("unverified", c.Owner)))
 	case c.Is("stub", "stubs", "define_singleton_method"):
-		stubbed := stub(c.Owner, c.Args[0].Text, c.Span, append(slices.Clone(c.Args[1:]), fluent.Answers(c.Take())...))
 		if block := c.Block(); block != nil && c.Is("stub") {
 			return tree.Block(append([]*tree.Node{stub(c.Owner, c.Args[0].Text, c.Span, c.Args[1:len(c.Args)-1])}, fluent.Body(block)...)...)
 		}
-		return stubbed
+		return stub(c.Owner, c.Args[0].Text, c.Span, append(slices.Clone(c.Args[1:]), fluent.Answers(c.Take())...))
 	case c.Is("expects"):
 		return received(c.Owner, append([]fluent.Link{c.Link}, c.Take()...), false)
 	}

@@ -34,7 +34,7 @@ var plain = lower.Rules{
 	"for":                  lower.Each("pattern", "value", "body"),
 	"return next":          lower.One(tree.Return, "0/0"),
 	"break":                lower.Leaf(tree.Break),
-	"hash_splat_parameter": lower.Drop,
+	"hash_splat_parameter": lower.One(func(name *tree.Node) *tree.Node { return tree.Spread(tree.Record("", name)) }, "name"),
 }
 
 func unless(body string) lower.Rule {
@@ -149,7 +149,7 @@ func (r *reader) assign(n *lower.Node) *tree.Node {
 	} else if sign == "||" {
 		return tree.Block(tree.Assign(target, tree.Op("||", target, value)), target)
 	}
-	return tree.Assign(target, value)
+	return lower.Assignment(n, target, value)
 }
 
 func (r *reader) scoped(n *lower.Node) *tree.Node {
@@ -174,6 +174,10 @@ func (r *reader) call(n *lower.Node) *tree.Node {
 	}
 	if mixin := n.Get("arguments/0"); name == "include" && mixin.Is("constant", "scope_resolution") && n.Parent().Is("body_statement", "program") {
 		return tree.Include(tree.Name(lower.Simple(mixin.Text())))
+	}
+	if defined := r.At(n, "arguments/simple_symbol"); strings.HasPrefix(name, "define_") && strings.HasSuffix(name, "_method") &&
+		defined != nil && n.Get("receiver") == nil && !strings.HasPrefix(defined.Text, "test_") && n.Get("block") != nil {
+		return r.define(defined.Text, n.Get("block/parameters"), r.body(n.Get("block/body")))
 	}
 	callee := tree.Name(name)
 	if receiver := n.Get("receiver"); receiver != nil && !receiver.Is("self") {

@@ -35,7 +35,7 @@ func structure(c *fluent.Call) *tree.Node {
 		return tree.After(fluent.Body(block)...)
 	case c.Is("let", "let!", "subject", "subject!"):
 		return fixture(c)
-	case c.Is("shared_examples", "shared_examples_for", "shared_context"):
+	case c.Is("shared_examples", "shared_examples_for", "shared_context") && len(c.Args) > 1:
 		var body []*tree.Node
 		for i, param := range block.Kid(0).Kids {
 			body = append(body, tree.Fixture(fluent.Pattern(tree.Func("", []*tree.Node{param})).Text, argument(i)))

@@ -88,7 +88,8 @@ type reader struct {
 	*lower.Walker
 	// heredocs maps the opening of each to its text, which comes after the statement.
 	heredocs map[*lower.Node]*lower.Node
-	declared map[string]bool
+	// methods holds the names of the file's methods, and says which take keywords.
+	methods map[string]bool
 }
 
 func parse(_ string, content []byte) (*tree.File, error) {
@@ -99,12 +100,11 @@ func parse(_ string, content []byte) (*tree.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{heredocs: heredocs(source.Root)}
+	r := &reader{heredocs: heredocs(source.Root), methods: map[string]bool{}}
 	r.Walker = lower.NewWalker(plain, r.expressions(), r.statements())
 	file := tree.Func("", nil, r.Under(source.Root, "")...)
 	lower.DeclareLocals(file, isLocal)
 	body := append(file.Kid(1).Kids, tree.Import("*", support, ""))
-	r.declared = fluent.Declared(body)
 	if body, err = fluent.Rewrite(body, r.step); err != nil {
 		return nil, err
 	}

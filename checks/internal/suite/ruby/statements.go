@@ -69,9 +69,14 @@ func (r *reader) method(n *lower.Node) *tree.Node {
 	case name == "teardown":
 		return tree.After(body...)
 	}
-	params := r.Under(n, "parameters")
+	return r.define(name, n.Get("parameters"), body)
+}
+
+func (r *reader) define(name string, parameters *lower.Node, body []*tree.Node) *tree.Node {
+	params := r.Under(parameters, "")
+	r.methods[name] = len(parameters.All("keyword_parameter", "hash_splat_parameter")) > 0
 	// A block is passed by name, as the parameters before it may be optional.
-	if own := n.Get("parameters/block_parameter/name"); own != nil {
+	if own := parameters.Get("block_parameter/name"); own != nil && len(params) > 0 {
 		params, body = params[:len(params)-1], slices.Insert(body, 0, tree.Bind(r.Lower(own), tree.Name(givenBlock)))
 	}
 	return tree.Func(name, append(params, tree.Field(givenBlock, nil)), body...)

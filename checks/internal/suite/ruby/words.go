@@ -20,7 +20,7 @@ var methods = tree.Words{
 	"eql?/1": "a == b", "equal?/1": "strict(a, b)", "is_a?/1 kind_of?/1 instance_of?/1": "isType(a, b)", "respond_to?/1": "respondsTo(a, b)",
 	"include?/1 member?/1": "contains(a, b)", "key?/1 has_key?/1": "contains(keys(a), b)", "match?/1": "matches(a, b)",
 	"start_with?/1": "prefix(a, b)", "end_with?/1": "suffix(a, b)", "between?/2": "a >= b && a <= c",
-	"first/0": "a[0]", "first/1 take/1": "slice(a, 0, b)", "drop/1": "slice(a, b)", "last/1": "slice(a, -b)", "fetch/1": "a[b]", "freeze/0 to_a/0": "a", "zip/1": "zip(a, b)",
+	"first/0": "a[0]", "first/1 take/1": "slice(a, 0, b)", "drop/1": "slice(a, b)", "last/1": "slice(a, -b)", "fetch/1": "a[b]", "freeze/0 to_a/0 to_h/0 to_hash/0": "a", "zip/1": "zip(a, b)",
 }.Spread()
 
 // quantifiers take a block.

@@ -137,6 +137,8 @@ func (r *reader) knownMacro(name string, tokens []token) *tree.Node {
 		return tree.Fail()
 	case "println", "eprintln", "print", "eprint":
 		return tree.Nil()
+	case "json":
+		return tree.List(loose(tokens)...)
 	case "cfg":
 		return predicate(tokens)
 	case "matches":

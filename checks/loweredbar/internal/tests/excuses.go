@@ -34,11 +34,11 @@ func (c *comparison) explains(a *account, e *entry) bool {
 			followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) {
 			return true
 		}
-		return c.removes(subject.NewUses(e.check.Expected)) || headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
+		return trimsLongText(e) && c.alters(a.Before) || c.removes(subject.NewUses(e.check.Expected)) || headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
 			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
 	case removed:
 		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
-		return isStillObserved(a, e) || c.drops(uses) || c.wasReplaced(a, e) || c.followsRename(a, e)
+		return isStillObserved(a, e) || stillCompletes(a, e) || c.drops(uses) || c.wasReplaced(a, e) || c.followsRename(a, e)
 	default:
 		return false
 	}
@@ -53,6 +53,22 @@ func noLongerUsed(a *account) *subject.Uses {
 		}
 	}
 	return a.dropped
+}
+
+// trimsLongText reports whether a long expected text lost only a small part, as
+// when a line is no longer printed.
+func trimsLongText(e *entry) bool {
+	const long = 80
+	old, now := e.check, e.heir.check
+	return old.Relation == suite.Contains && now.Relation == suite.Contains && old.Expected.Is(tree.KindString) && now.Expected.Is(tree.KindString) &&
+		len(now.Expected.Text) >= long && 4*len(now.Expected.Text) >= 3*len(old.Expected.Text)
+}
+
+// stillCompletes reports whether a call that was asserted not to throw is still
+// made, which asserts as much.
+func stillCompletes(a *account, e *entry) bool {
+	return e.check.Relation == suite.Raises && e.check.Negated && e.check.Expected.IsOp("any") &&
+		slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return step.Same(e.check.Subject) })
 }
 
 func literals(v *suite.Value) map[string]bool { return subject.NewUses(v).Literals }

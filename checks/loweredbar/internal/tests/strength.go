@@ -184,7 +184,7 @@ func compareErrorTypes(old, now *suite.Value) outcome {
 	switch {
 	case old == nil, old.Text != "" && now != nil && old.Text == now.Text:
 		return holds
-	case now == nil, now.Is(tree.KindList) && len(now.Args) > max(1, len(old.Args)), now.Text == "Object", now.Text == "object", now.Text == "Error":
+	case now == nil, now.Is(tree.KindList) && len(now.Args) > max(1, len(old.Args)), now.Text == "Object", now.Text == "object", now.Text == "Error" && now.Is(tree.KindName):
 		return looser
 	}
 	return compareExpected(old, now)
