@@ -73,10 +73,17 @@ func stillCompletes(a *account, e *entry) bool {
 
 func literals(v *suite.Value) map[string]bool { return subject.NewUses(v).Literals }
 
+// inputsOf leaves out the calls that only build an expected value, such as a constructor's.
 func inputsOf(test *suite.Test) map[string]bool {
+	expected := map[uint64]bool{}
+	for _, check := range test.Checks {
+		check.Expected.Walk(func(part *suite.Value) { expected[part.Hash] = true })
+	}
 	uses := subject.NewUses()
 	for _, step := range test.Steps {
-		uses.Add(step.Value)
+		if step.Effect || !expected[step.Hash] {
+			uses.Add(step.Value)
+		}
 	}
 	return uses.Literals
 }

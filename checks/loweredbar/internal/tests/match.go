@@ -77,7 +77,11 @@ func (b *books) mayStandIn(o *offer, e *entry) bool {
 	if len(o.test.Skips) > len(e.test.Skips) || len(o.test.Mocks) > len(e.test.Mocks) {
 		return false
 	}
-	if o.takenBy == nil && e.check.Subject.Is(tree.KindCall) && len(e.check.Subject.Args) > 1 {
+	call := e.check.Subject
+	for call.IsOp("message") || call.IsOp("error") {
+		call = call.Arg(0)
+	}
+	if o.takenBy == nil && call.Is(tree.KindCall) && len(call.Args) > 1 {
 		return true
 	}
 	if b.steps[o.test] == nil {
