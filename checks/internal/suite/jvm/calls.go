@@ -103,7 +103,7 @@ func asList(n *tree.Node) *tree.Node {
 func (f *File) onValue(c *fluent.Call) *tree.Node {
 	switch block := c.Block(); {
 	case c.Is("forEach", "forAll") && len(c.Args) == 1, c.Is("map") && fluent.Holds(block, tree.KindTest):
-		return fluent.Each(c.Owner, c.Args[0])
+		return fluent.Each(tree.Op("items", c.Owner), c.Args[0])
 	case c.Is("forEachIndexed") && block != nil:
 		return fluent.Each(tree.Op("enumerate", c.Owner), block)
 	case c.Is("expect") && len(c.Args) == 1 && f.uses("org.junit.rules"):

@@ -22,7 +22,11 @@ var plain = lower.Rules{
 	"if_expression":        lower.If("condition", "1", "2"),
 	"while_statement":      lower.While("condition", "-1"),
 	"do_while_statement":   lower.DoWhile("block", "condition"),
-	"for_statement":        lower.Each("variable_declaration|multi_variable_declaration", "-2", "-1"),
+	"for_statement":        each,
+}
+
+func each(w *lower.Walker, n *lower.Node) *tree.Node {
+	return tree.Each(w.At(n, "variable_declaration|multi_variable_declaration"), tree.Op("items", w.At(n, "-2")), w.At(n, "-1"))
 }
 
 func (r *reader) statements() lower.Rules {

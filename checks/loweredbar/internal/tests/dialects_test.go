@@ -48,6 +48,78 @@ var dialects = []dialect{{
 		"        want = %[3]d; same(F%[1]d(%[2]d), b=want)",
 		"        for n, want in {%[2]d: %[3]d}.items(): same(F%[1]d(n), want)",
 	},
+}, {
+	name:    "Rust",
+	helpers: gittest.Files{"tests/common/mod.rs": "pub fn same(a: u8, b: u8) { assert_eq!(a, b); }\n"},
+	files:   []string{"tests/a.rs", "tests/b.rs"},
+	opening: "mod common;\n",
+	shells:  []string{"#[test]\nfn n%d() {\n%s}\n", "#[cfg(test)] mod m%d { #[tokio::test] async fn it() {\n%s} }\n"},
+	spellings: []string{
+		"assert_eq!(f%[1]d(%[2]d), %[3]d);",
+		"assert!(\n%[3]du8 == app::f%[1]d(%[2]d), // a comment\n\"a note\",\n);",
+		"assert!(matches!(f%[1]d(%[2]d), %[3]d));",
+		"for (n, want) in [(%[2]d, %[3]d)] { common::same(f%[1]d(n), want); }",
+	},
+}, {
+	name:    "Java",
+	helpers: gittest.Files{"src/test/java/p/Checks.java": "class Checks { static void same(int a, int b) { assertEquals(b, a); } }\n"},
+	files:   []string{"src/test/java/p/ATest.java", "src/test/java/p/BTest.java"},
+	opening: "package p;\n",
+	shells:  []string{"class N%dTest { @Test void it() { int unused =\n%s} }\n"},
+	spellings: []string{
+		"assertEquals(%[3]d, F.f%[1]d(%[2]d), \"a note\");",
+		"assertThat(F.f%[1]d(%[2]d)) // a comment\n.isEqualTo(%[3]d);",
+		"assertThat(F.f%[1]d(%[2]d), is(%[3]d));",
+		"for (int[] row : new int[][] {{%[2]d, %[3]d}}) Checks.same(F.f%[1]d(row[0]), row[1]);",
+	},
+}, {
+	name:    "Kotlin",
+	helpers: gittest.Files{"src/test/kotlin/p/checks.kt": "fun same(a: Int, b: Int) = assertEquals(b, a)\n"},
+	files:   []string{"src/test/kotlin/p/ATest.kt", "src/test/kotlin/p/BTest.kt"},
+	opening: "package p\n",
+	shells:  []string{"class N%dTest {\n@Test fun `it works`() {\n%s}\n}\n", "class N%dSpec : StringSpec({\n\"it\" {\n%s}\n})\n"},
+	spellings: []string{
+		"assertEquals(actual = f%[1]d(%[2]d), expected = %[3]d)",
+		"f%[1]d(\n%[2]d, // a comment\n) shouldBe %[3]d",
+		"assertThat(f%[1]d(%[2]d)).isEqualTo(%[3]d)",
+		"mapOf(%[2]d to %[3]d).forEach { (n, want) -> same(f%[1]d(n), want) }",
+	},
+}, {
+	name:    "C#",
+	helpers: gittest.Files{"tests/Checks.cs": "static class Checks { public static void Same(int a, int b) => Assert.Equal(b, a); }\n"},
+	files:   []string{"tests/ATests.cs", "tests/Unit/BTests.cs"},
+	opening: "namespace P;\n",
+	shells:  []string{"public class N%d { [Fact] public void It() { var unused =\n%s} }\n", "class N%d { [Test] public async Task It() { var unused =\n%s} }\n"},
+	spellings: []string{
+		"Assert.Equal(%[3]d, F.F%[1]d(%[2]d));",
+		"Assert.That(F.F%[1]d(%[2]d), // a comment\nIs.EqualTo(%[3]d));",
+		"F.F%[1]d(%[2]d).Should().Be(%[3]d, \"a note\");",
+		"foreach (var (n, want) in new[] { (%[2]d, %[3]d) }) Checks.Same(F.F%[1]d(n), want);",
+	},
+}, {
+	name:    "Ruby",
+	helpers: gittest.Files{"spec/support/same.rb": "module Same\n  def same(a, b)\n    expect(a).to eq(b)\n  end\nend\n"},
+	files:   []string{"spec/a_spec.rb", "spec/unit/b_spec.rb"},
+	opening: "require 'spec_helper'\n",
+	shells:  []string{"describe 'n%d' do\nit 'works' do\n%send\nend\n", "class N%d < Minitest::Test\ndef test_it\n%send\nend\n"},
+	spellings: []string{
+		"expect(F.f%[1]d(%[2]d)).to eq %[3]d",
+		"assert_equal %[3]d, # a comment\n  F.f%[1]d(%[2]d), 'a note'",
+		"_(F.f%[1]d(%[2]d)).must_equal %[3]d",
+		"{ %[2]d => %[3]d }.each { |n, want| same F.f%[1]d(n), want }",
+	},
+}, {
+	name:    "PHP",
+	helpers: gittest.Files{"tests/Pest.php": "<?php function same($a, $b) { expect($a)->toBe($b); }\n"},
+	files:   []string{"tests/ATest.php", "tests/Unit/BTest.php"},
+	opening: "<?php\n",
+	shells:  []string{"class N%d extends TestCase { function testIt() {\n%s} }\n", "it('n%d', function () {\n%s});\n"},
+	spellings: []string{
+		"$this->assertSame(%[3]d, f%[1]d(%[2]d), 'a note');",
+		"self::assertTrue(\nf%[1]d(%[2]d) === %[3]d // a comment\n);",
+		"expect(f%[1]d(%[2]d))->toBe(%[3]d);",
+		"foreach ([%[2]d => %[3]d] as $n => $want) { same(f%[1]d($n), $want); }",
+	},
 }}
 
 func (d dialect) written(tests generated) *rapid.Generator[gittest.Files] {

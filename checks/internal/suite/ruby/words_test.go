@@ -1,0 +1,15 @@
+package ruby
+
+import (
+	"testing"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+func TestWordsParse(t *testing.T) {
+	for _, words := range []tree.Words{assertions, methods, quantifiers, operators, rspec.Words, minitest.Words} {
+		if err := words.Validate(); err != nil {
+			t.Error(err)
+		}
+	}
+}
