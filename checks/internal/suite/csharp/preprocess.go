@@ -3,6 +3,7 @@ package csharp
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
@@ -25,38 +26,16 @@ var (
 // preprocess blanks the directives, which the grammar reads only in some places,
 // and unless alternatives is set, each branch of an #if but the first.
 func preprocess(content []byte, alternatives bool) (mask []byte, regions []region) {
-	type open struct {
-		region  int
-		earlier []*tree.Node
-	}
 	mask = bytes.Clone(content)
-	var stack []open
+	var state branches
 	at := tree.Span{}
 	for line := range bytes.Lines(mask) {
 		at = tree.Span{Line: at.Line + 1, Start: at.End, End: at.End + int32(len(line))}
-		var match [][]byte
+		hidden := !alternatives && slices.ContainsFunc(state.open, func(each openIf) bool { return len(each.earlier) > 1 })
 		if bytes.IndexByte(line, '#') >= 0 {
-			match = directive.FindSubmatch(line)
-		}
-		hidden := match != nil
-		for _, each := range stack {
-			hidden = hidden || !alternatives && len(each.earlier) > 1
-		}
-		if match != nil {
-			keyword, top := string(match[1]), len(stack)-1
-			if keyword == "if" {
-				stack, top = append(stack, open{region: -1}), top+1
-			}
-			if isBranch := keyword == "if" || keyword == "elif" || keyword == "else"; top >= 0 && (isBranch || keyword == "endif") {
-				if stack[top].region >= 0 {
-					regions[stack[top].region].stop = at.Start
-				}
-				if own := symbols(string(match[2])); isBranch {
-					regions = append(regions, region{when: lower.All(append([]*tree.Node{own}, stack[top].earlier...)...), Span: at})
-					stack[top] = open{len(regions) - 1, append(stack[top].earlier, tree.Not(own))}
-				} else {
-					stack = stack[:top]
-				}
+			if match := directive.FindSubmatch(line); match != nil {
+				hidden = true
+				state.follow(string(match[1]), symbols(string(match[2])), at)
 			}
 		}
 		if hidden {
@@ -68,7 +47,36 @@ func preprocess(content []byte, alternatives bool) (mask []byte, regions []regio
 			copy(mask[match[2]:], "__")
 		}
 	}
-	return mask, regions
+	return mask, state.regions
+}
+
+// branches collects the regions of a file, line by line.
+type branches struct {
+	regions []region
+	open    []openIf
+}
+
+// openIf is an #if whose end is yet to come: the index of its current region,
+// and the conditions under which its branches so far are passed over.
+type openIf struct {
+	region  int
+	earlier []*tree.Node
+}
+
+func (b *branches) follow(keyword string, condition *tree.Node, at tree.Span) {
+	var earlier []*tree.Node
+	switch top := len(b.open) - 1; {
+	case keyword == "if":
+	case top >= 0 && (keyword == "elif" || keyword == "else" || keyword == "endif"):
+		b.regions[b.open[top].region].stop = at.Start
+		earlier, b.open = b.open[top].earlier, b.open[:top]
+	default:
+		return
+	}
+	if keyword != "endif" {
+		b.open = append(b.open, openIf{len(b.regions), append(earlier, tree.Not(condition))})
+		b.regions = append(b.regions, region{when: lower.All(append([]*tree.Node{condition}, earlier...)...), Span: at})
+	}
 }
 
 // symbols lowers the condition of a directive; none at all holds.

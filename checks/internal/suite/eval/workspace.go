@@ -74,7 +74,7 @@ func (w *Workspace) indexFolder(language *suite.Language, dir string) (map[strin
 	}
 	index := map[string][]string{}
 	for _, entry := range entries {
-		if entry.Kind != git.Regular || path.Ext(entry.Path) != language.Extensions[0] || !strings.Contains(strings.ToLower(entry.Path), "test") {
+		if entry.Kind != git.Regular || path.Ext(entry.Path) != language.Extensions[0] || !mayBeTestCode(entry.Path) {
 			continue
 		}
 		content, err := w.read(entry.Path)
@@ -105,4 +105,9 @@ func once[K comparable, V any](cache *sync.Map, key K, load func() (V, error)) (
 		loader, _ = cache.LoadOrStore(key, sync.OnceValues(load))
 	}
 	return loader.(func() (V, error))()
+}
+
+// mayBeTestCode spares reading the source files that lie beside tests.
+func mayBeTestCode(name string) bool {
+	return strings.Contains(strings.ToLower(name), "test") || suite.IsTestPath(name)
 }

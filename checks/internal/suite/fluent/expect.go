@@ -91,7 +91,7 @@ func IsTolerance(n *tree.Node) bool {
 	case n.Is(tree.KindNumber):
 		return true
 	case n.Is(tree.KindOp):
-		return strings.Contains("*/-", n.Text)
+		return n.Text == "*" || n.Text == "/" || n.Text == "-"
 	case n.Is(tree.KindName), n.Is(tree.KindMember):
 		name := strings.ToLower(n.Text)
 		return slices.ContainsFunc(strings.Fields("delta eps tol prec margin accura slack offset within max_val maxval thresh"), func(word string) bool {

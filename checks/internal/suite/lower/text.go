@@ -64,7 +64,7 @@ func Unescape(text string) string {
 		if char, _, tail, err := strconv.UnquoteChar(text[len(before):], '"'); err == nil {
 			out.WriteRune(char)
 			text = tail
-		} else if after != "" && strings.Contains("'`$", after[:1]) {
+		} else if after != "" && strings.ContainsAny(after[:1], "'`$") {
 			text = after
 		} else {
 			out.WriteByte('\\')

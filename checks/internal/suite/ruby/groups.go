@@ -104,7 +104,7 @@ func example(c *fluent.Call, block *tree.Node) *tree.Node {
 	default:
 		return nil
 	}
-	title, body := c.Args[0], append(markers, fluent.Body(block)...)
+	title, body := c.Args[0], slices.Concat(markers, fluent.Body(block))
 	switch {
 	case title == block:
 		title = tree.String("")

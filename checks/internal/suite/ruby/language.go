@@ -104,7 +104,7 @@ func parse(_ string, content []byte) (*tree.File, error) {
 	r.Walker = lower.NewWalker(plain, r.expressions(), r.statements())
 	file := tree.Func("", nil, r.Under(source.Root, "")...)
 	lower.DeclareLocals(file, isLocal)
-	body := append(file.Kid(1).Kids, tree.Import("*", support, ""))
+	body := lower.Append(file.Kid(1).Kids, tree.Import("*", support, ""))
 	if body, err = fluent.Rewrite(body, r.step); err != nil {
 		return nil, err
 	}

@@ -45,10 +45,12 @@ func readAttribute(tokens []token, when *tree.Node, at tree.Span) []attribute {
 		if t.isGroup() {
 			a.arguments = t.inner
 			break
-		} else if t.text == "=" {
+		}
+		if t.text == "=" {
 			a.arguments = tokens[i+1:]
 			break
-		} else if t.text != "::" {
+		}
+		if t.text != "::" {
 			a.path = append(a.path, t.text)
 		}
 	}

@@ -45,7 +45,7 @@ func repetition(tokens []token) (inner []token, separator string, width int) {
 	if len(tokens) < 3 || tokens[0].text != "$" || !tokens[1].isGroup() {
 		return nil, "", 0
 	}
-	if strings.Contains("*+?", tokens[2].text) || len(tokens) == 3 {
+	if strings.ContainsAny(tokens[2].text, "*+?") || len(tokens) == 3 {
 		return tokens[1].inner, "", 3
 	}
 	return tokens[1].inner, tokens[2].text, 4

@@ -124,7 +124,7 @@ func (r *reader) path(n *lower.Node) *tree.Node {
 }
 
 func isPrimitive(name string) bool {
-	return len(name) <= 4 && strings.Contains("uif", name[:1]) && strings.Trim(name[1:], "0123456789") == "" || strings.HasSuffix(name, "size")
+	return len(name) <= 4 && strings.ContainsAny(name[:1], "uif") && strings.Trim(name[1:], "0123456789") == "" || strings.HasSuffix(name, "size")
 }
 
 func enclosingName(n *lower.Node) string {

@@ -68,7 +68,7 @@ func parse(name string, content []byte) (*tree.File, error) {
 	} else {
 		file.Body = r.inlineTests(source.Root)
 		// Even with no tests found, the file is still code under test.
-		file.Inline = append(r.inline, tree.Span{})
+		file.Inline = append([]tree.Span{{}}, r.inline...)
 	}
 	if r.err != nil {
 		return nil, r.err

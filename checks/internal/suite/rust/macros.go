@@ -55,7 +55,7 @@ func loose(tokens []token) []*tree.Node {
 			parts = append(parts, tree.List(loose(t.inner)...))
 		case first >= '0' && first <= '9':
 			parts = append(parts, tree.Number(t.text))
-		case !strings.Contains(",;:", t.text):
+		case first != ',' && first != ';' && first != ':':
 			parts = append(parts, tree.String(strings.Trim(t.text, `"`)))
 		}
 	}

@@ -17,7 +17,7 @@ type token struct {
 	tree.Span
 }
 
-func (t token) isGroup() bool { return t.text != "" && strings.Contains("([{", t.text[:1]) }
+func (t token) isGroup() bool { return t.text != "" && strings.ContainsAny(t.text[:1], "([{") }
 
 var (
 	rawStringStart = regexp.MustCompile(`^[bc]?r(#*)"`)
@@ -39,7 +39,7 @@ func tokenize(text string, at tree.Span) []token {
 		case t.isGroup():
 			stack = append(stack, t)
 			continue
-		case top > 0 && strings.Contains(")]}", t.text):
+		case top > 0 && strings.ContainsAny(t.text[:1], ")]}"):
 			t, stack = stack[top], stack[:top]
 			t.text = t.source[:len(t.source)-len(rest)+1]
 		}

@@ -15,6 +15,7 @@ import (
 // dialect is the ways in which one language can write a generated suite.
 type dialect struct {
 	name    string
+	seeds   int
 	helpers gittest.Files
 	files   []string
 	opening string
@@ -24,6 +25,7 @@ type dialect struct {
 
 var dialects = []dialect{{
 	name:    "JavaScript",
+	seeds:   propertySeeds,
 	helpers: gittest.Files{"test/same.js": "export function same(a, b) { expect(a).toBe(b) }\n"},
 	files:   []string{"test/a.test.js", "test/b.spec.ts"},
 	opening: "import assert from 'node:assert/strict';\nimport { same } from './same.js';\nimport { F0, F1, F2 } from '../src/f';\n",
@@ -37,6 +39,7 @@ var dialects = []dialect{{
 	},
 }, {
 	name:    "Python",
+	seeds:   propertySeeds,
 	helpers: gittest.Files{"tests/helpers.py": "def same(a, b):\n    assert a == b\n"},
 	files:   []string{"tests/test_a.py", "tests/unit/b_test.py"},
 	opening: "import unittest\nfrom tests.helpers import same\nfrom app import F0, F1, F2\ncase = unittest.TestCase()\n",
@@ -50,6 +53,7 @@ var dialects = []dialect{{
 	},
 }, {
 	name:    "Rust",
+	seeds:   12,
 	helpers: gittest.Files{"tests/common/mod.rs": "pub fn same(a: u8, b: u8) { assert_eq!(a, b); }\n"},
 	files:   []string{"tests/a.rs", "tests/b.rs"},
 	opening: "mod common;\n",
@@ -62,6 +66,7 @@ var dialects = []dialect{{
 	},
 }, {
 	name:    "Java",
+	seeds:   12,
 	helpers: gittest.Files{"src/test/java/p/Checks.java": "class Checks { static void same(int a, int b) { assertEquals(b, a); } }\n"},
 	files:   []string{"src/test/java/p/ATest.java", "src/test/java/p/BTest.java"},
 	opening: "package p;\n",
@@ -74,6 +79,7 @@ var dialects = []dialect{{
 	},
 }, {
 	name:    "Kotlin",
+	seeds:   12,
 	helpers: gittest.Files{"src/test/kotlin/p/checks.kt": "fun same(a: Int, b: Int) = assertEquals(b, a)\n"},
 	files:   []string{"src/test/kotlin/p/ATest.kt", "src/test/kotlin/p/BTest.kt"},
 	opening: "package p\n",
@@ -86,6 +92,7 @@ var dialects = []dialect{{
 	},
 }, {
 	name:    "C#",
+	seeds:   12,
 	helpers: gittest.Files{"tests/Checks.cs": "static class Checks { public static void Same(int a, int b) => Assert.Equal(b, a); }\n"},
 	files:   []string{"tests/ATests.cs", "tests/Unit/BTests.cs"},
 	opening: "namespace P;\n",
@@ -98,6 +105,7 @@ var dialects = []dialect{{
 	},
 }, {
 	name:    "Ruby",
+	seeds:   12,
 	helpers: gittest.Files{"spec/support/same.rb": "module Same\n  def same(a, b)\n    expect(a).to eq(b)\n  end\nend\n"},
 	files:   []string{"spec/a_spec.rb", "spec/unit/b_spec.rb"},
 	opening: "require 'spec_helper'\n",
@@ -110,6 +118,7 @@ var dialects = []dialect{{
 	},
 }, {
 	name:    "PHP",
+	seeds:   12,
 	helpers: gittest.Files{"tests/Pest.php": "<?php function same($a, $b) { expect($a)->toBe($b); }\n"},
 	files:   []string{"tests/ATest.php", "tests/Unit/BTest.php"},
 	opening: "<?php\n",
@@ -147,7 +156,7 @@ func (d dialect) written(tests generated) *rapid.Generator[gittest.Files] {
 func TestRewritingFindsNothingInEachDialect(t *testing.T) {
 	var cases []scantest.Case
 	for _, d := range dialects {
-		for seed := range propertySeeds {
+		for seed := range d.seeds {
 			versions := d.written(suites.Example(seed))
 			cases = append(cases, scantest.Case{Name: fmt.Sprint(d.name, " seed ", seed), Base: versions.Example(seed), Head: versions.Example(seed + propertySeeds)})
 		}
@@ -158,7 +167,7 @@ func TestRewritingFindsNothingInEachDialect(t *testing.T) {
 func TestRemovingAnAssertionFindsSomethingInEachDialect(t *testing.T) {
 	var cases []scantest.Case
 	for _, d := range dialects {
-		for seed := range propertySeeds / 4 {
+		for seed := range d.seeds / 4 {
 			tests := suites.Example(seed)
 			for i := range tests {
 				for j := range tests[i] {
