@@ -157,7 +157,7 @@ func isVacuous(claim suite.Claim) bool {
 // test put together from several results. It returns nil for any other condition.
 func sideBySide(condition *value) (pairs []*value) {
 	results, expected := condition.Arg(0), condition.Arg(1)
-	if !condition.IsOp("==") && !condition.IsOp("strict") && !condition.IsOp("deep") || !isLiteral(results) || !isLiteral(expected) ||
+	if !condition.IsOp("==") && !condition.IsOp("strict") && !condition.IsOp("deep") || !isLiteral(results) || !isLiteral(expected) && !expected.Is(tree.KindList) ||
 		results.Kind != expected.Kind || len(results.Args) != len(expected.Args) || !results.Computed && !expected.Computed {
 		return nil
 	}

@@ -37,17 +37,7 @@ func (m *machine) claims(condition *value) []suite.Claim {
 		}
 		return []suite.Claim{m.normalize(condition), message}
 	}
-	claim := m.normalize(condition)
-	// Results gathered in a list are checked one by one.
-	if subject, expected := claim.Subject, claim.Expected; claim.Relation == suite.Equal && !claim.Negated && subject.Computed &&
-		subject.Kind == tree.KindList && isLiteral(subject) && expected.Kind == tree.KindList && len(subject.Args) == len(expected.Args) {
-		each := make([]suite.Claim, len(subject.Args))
-		for i := range each {
-			each[i] = m.equality(subject.Args[i], expected.Args[i], claim.Strictness)
-		}
-		return each
-	}
-	return []suite.Claim{claim}
+	return []suite.Claim{m.normalize(condition)}
 }
 
 func (m *machine) normalize(v *value) suite.Claim {

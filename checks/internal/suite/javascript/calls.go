@@ -152,7 +152,7 @@ func (r *reader) methodCall(n *lower.Node, owner *tree.Node, name string, args [
 		return r.listener(plain, n)
 	case name == "expect" && len(args) > 0, name == "end" && isResponse(owner):
 		return responseCall(n, owner, name, args)
-	case name == "forEach" && len(args) > 0, name == "map" && len(args) > 0 && holdsKind(args[0], tree.KindAssert, tree.KindTest, tree.KindGroup):
+	case name == "forEach" && len(args) > 0, name == "map" && len(args) > 0 && args[0].Holds(tree.KindAssert, tree.KindTest, tree.KindGroup):
 		return forEach(owner, args[0])
 	case name == "callCount" && owner.Is(tree.KindMember) && owner.Text == "mock":
 		return tree.Op("len", tree.Op("calls", owner.Kid(0)))

@@ -93,7 +93,7 @@ func (e *expectation) follow(name string, args []*tree.Node, called, last bool) 
 		e.body = append(e.body, expectError(e.subject, args, e.place))
 	case called && throwers[name]:
 		e.assert(describeError(args).condition(e.subject))
-	case called:
+	case called && chaiProperties[name] == "":
 		e.match(name, args, last)
 	case chaiProperties[name] != "":
 		e.assert(chaiProperties.Expand(name, e.subject))
@@ -207,12 +207,16 @@ func refine(words tree.Words, name string, operands []*tree.Node) *tree.Node {
 		if isMethodCall(condition, "match") && len(condition.Kids) == 2 {
 			return tree.Op("matches", condition.Kid(0).Kid(0), condition.Kid(1))
 		}
+	case condition.Text == "shows" && isPattern(condition.Kid(1)):
+		condition.Text = "matches"
 	case condition.Text == "shows":
-		condition.Text = map[bool]string{false: "==", true: "matches"}[isPattern(condition.Kid(1))]
+		condition.Text = "=="
 	case condition.Text == "==" || condition.Text == "strict" || condition.Text == "deep" || condition.Text == "loose":
 		return equals(condition.Text, condition.Kid(0), condition.Kid(1))
-	case condition.Text == "!=" || condition.Text == ">" || condition.Text == ">=":
-		return operate(map[string]string{"!=": "!==", ">": ">", ">=": ">="}[condition.Text], condition.Kid(0), condition.Kid(1))
+	case condition.Text == "!=":
+		return operate("!==", condition.Kid(0), condition.Kid(1))
+	case condition.Text == ">" || condition.Text == ">=":
+		return operate(condition.Text, condition.Kid(0), condition.Kid(1))
 	}
 	return condition
 }

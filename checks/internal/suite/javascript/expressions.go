@@ -32,6 +32,8 @@ var plainRules = lower.Rules{
 	"break_statement":                          lower.Leaf(tree.Break),
 	"continue_statement":                       lower.Leaf(tree.Continue),
 	"while_statement":                          lower.While("condition", "body"),
+	"for_statement":                            lower.For("initializer", "condition", "increment", "body"),
+	"do_statement":                             lower.DoWhile("body", "condition"),
 	"labeled_statement":                        lower.Inner("body"),
 	"lexical_declaration variable_declaration": lower.Splice,
 	"empty_statement hash_bang_line debugger_statement interface_declaration ambient_declaration function_signature": lower.Drop,

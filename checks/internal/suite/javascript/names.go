@@ -76,8 +76,8 @@ func (c *chain) property(name string) *chain {
 		return c
 	case c.role == roleLibrary:
 		return globals[name]
-	case c.role == roleAssert && name == "strict", c.role == roleTester && name == "assert":
-		return &chain{role: map[role]role{roleAssert: roleStrictAssert, roleTester: roleAssert}[c.role]}
+	case c.role == roleAssert && name == "strict":
+		return meaning(roleStrictAssert)
 	case (c.role == roleTest || c.role == roleTester) && globals[name] != nil && !slices.Contains([]string{"test", "fail", "context"}, name):
 		return globals[name] // test.describe, test.beforeEach, t.mock, context.expect
 	case name == "test" && (c.role == roleTest || c.role == roleTester):
@@ -177,7 +177,7 @@ func (r *reader) meaningOf(n *lower.Node) *chain {
 	case c.role == roleMocker && c.last().name == "spyOn":
 		return &chain{roleSpy, []link{c.last()}}
 	case c.role == roleExpect && len(c.links) == 1 && c.links[0].name == "":
-		return c // const it = expect(x)
+		return c // A variable may hold expect(x).
 	case c.role == roleExpect && (c.has("extend", "configure") || len(c.links) == 0):
 		return globals["expect"]
 	case c.isRunner() && c.last().call != nil && !slices.Contains(takesArguments, c.last().name):

@@ -58,7 +58,7 @@ func (r *reader) continuation(n *lower.Node, promise *tree.Node, name string, ar
 	const caught = "caught error"
 	handle := func(body, handler *tree.Node) *tree.Node {
 		catch := tree.Catch(caught, nil, tree.Call(handler, tree.Name(caught))).At(n.Span)
-		if handler.Is(tree.KindFunc) && !holdsKind(handler, tree.KindReturn) {
+		if handler.Is(tree.KindFunc) && !handler.Holds(tree.KindReturn) {
 			catch.Kid(1).Kids = slices.Concat([]*tree.Node{tree.Bind(handler.Kid(0), tree.List(tree.Name(caught)))}, handler.Kid(1).Kids)
 		}
 		return tree.Try(r.expectingError(body, catch), nil, catch)
@@ -110,7 +110,7 @@ func (r *reader) later(call *tree.Node) *tree.Node {
 // listener makes the assertions of an event's handler depend on the event, unless
 // the test waits for them.
 func (r *reader) listener(call *tree.Node, n *lower.Node) *tree.Node {
-	if handler := call.Kid(2); !r.waits && handler.Is(tree.KindFunc) && holdsKind(handler, tree.KindAssert) {
+	if handler := call.Kid(2); !r.waits && handler.Is(tree.KindFunc) && handler.Holds(tree.KindAssert) {
 		body := handler.Kid(1)
 		body.Kids = []*tree.Node{tree.If(tree.Op("emitted", call.Kid(1)), tree.Block(body.Kids...), nil).At(n.Span)}
 	}

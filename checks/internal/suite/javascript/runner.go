@@ -33,9 +33,9 @@ func (r *reader) runnerOf(c *chain) runner {
 		case "only":
 			found.marks = append(found.marks, tree.Focus().At(place))
 		case "skipIf", "todoIf", "failingIf":
-			found.marks = append(found.marks, skipIf(r.At(l.call, "arguments/0"), place))
+			found.marks = append(found.marks, lower.SkipIf(r.At(l.call, "arguments/0"), place))
 		case "runIf", "if":
-			found.marks = append(found.marks, skipIf(tree.Not(r.At(l.call, "arguments/0")), place))
+			found.marks = append(found.marks, lower.SkipIf(tree.Not(r.At(l.call, "arguments/0")), place))
 		case "each", "for":
 			found.table, found.spreads = l.call, l.name == "each"
 		case "":
@@ -45,10 +45,6 @@ func (r *reader) runnerOf(c *chain) runner {
 		}
 	}
 	return found
-}
-
-func skipIf(condition *tree.Node, place tree.Span) *tree.Node {
-	return tree.If(condition, tree.Skip().At(place), nil).At(place)
 }
 
 // runnerValue lowers a runner that is passed around as the function that it is.
@@ -61,8 +57,15 @@ func (r *reader) runnerValue(n *lower.Node) *tree.Node {
 		return nil
 	}
 	title, body := tree.Name("title"), tree.Name("body")
-	build := map[role]func(*tree.Node, ...*tree.Node) *tree.Node{roleTest: tree.Test, roleGroup: tree.Group}[c.role]
-	return tree.Func("", []*tree.Node{title, body}, build(title, append(r.runnerOf(c).marks, tree.Call(body, tree.Op("tester")))...))
+	return tree.Func("", []*tree.Node{title, body}, c.declare(title, append(r.runnerOf(c).marks, tree.Call(body, tree.Op("tester")))))
+}
+
+// declare makes the test or the group that a runner stands for.
+func (c *chain) declare(title *tree.Node, body []*tree.Node) *tree.Node {
+	if c.role == roleGroup {
+		return tree.Group(title, body...)
+	}
+	return tree.Test(title, body...)
 }
 
 // runnerCall lowers a call of it, test or describe, or returns nil.
@@ -105,9 +108,9 @@ func (r *reader) skipCall(l link) *tree.Node {
 	case first == nil, first.Is("string", "template_string"):
 		return tree.Skip()
 	case isFunction(first):
-		return skipIf(tree.Call(r.Lower(first), tree.Name("fixtures")), l.call.Span)
+		return lower.SkipIf(tree.Call(r.Lower(first), tree.Name("fixtures")), l.call.Span)
 	}
-	return skipIf(r.Lower(first), l.call.Span)
+	return lower.SkipIf(r.Lower(first), l.call.Span)
 }
 
 // parts are the arguments of a test or a group.
@@ -138,7 +141,7 @@ func partsOf(args []*lower.Node) (p parts) {
 
 func (r *reader) declaration(c *chain, n *lower.Node) *tree.Node {
 	run, p := r.runnerOf(c), partsOf(c.last().args())
-	title, marks := r.Lower(p.title), append(run.marks, r.optionMarks(p.options)...)
+	title, marks := r.Lower(p.title), slices.Concat(run.marks, r.optionMarks(p.options))
 	if p.title == nil {
 		title = tree.String(p.body.Get("name").Text())
 	}
@@ -155,10 +158,7 @@ func (r *reader) declaration(c *chain, n *lower.Node) *tree.Node {
 	if p.body == nil {
 		body = []*tree.Node{tree.Skip().At(n.Span)}
 	}
-	declared := tree.Test(title, slices.Concat(marks, body)...).At(n.Span)
-	if c.role == roleGroup {
-		declared.Kind = tree.KindGroup
-	}
+	declared := c.declare(title, slices.Concat(marks, body)).At(n.Span)
 	if run.table == nil {
 		return declared
 	}
@@ -237,7 +237,7 @@ func (r *reader) optionMarks(options *lower.Node) []*tree.Node {
 	lowered := r.Lower(options)
 	option := func(name string) *tree.Node { return tree.Op("option", lowered, tree.String(name)) }
 	skips := tree.Op("||", option("skip"), option("todo"), option("fails"), option("ignore"), option("expectFailure"))
-	return []*tree.Node{skipIf(skips, options.Span), tree.If(option("only"), tree.Focus().At(options.Span), nil)}
+	return []*tree.Node{lower.SkipIf(skips, options.Span), tree.If(option("only"), tree.Focus().At(options.Span), nil)}
 }
 
 // rows lowers a table, which may be a template with a heading.

@@ -14,9 +14,7 @@ func (r *reader) statementRules() lower.Rules {
 		"expression_statement":   lower.Own(r.expressionStatement),
 		"variable_declarator":    lower.Own(r.declarator),
 		"if_statement":           lower.Own(r.branch),
-		"for_statement":          lower.Own(r.countingLoop),
 		"for_in_statement":       lower.Own(r.itemLoop),
-		"do_statement":           lower.Own(func(n *lower.Node) *tree.Node { return tree.Loop(nil, r.At(n, "body"), r.At(n, "condition")) }),
 		"switch_statement":       lower.Own(r.cases),
 		"try_statement":          lower.Own(r.try),
 		"type_alias_declaration": lower.Own(typeAssertion),
@@ -160,7 +158,7 @@ func (r *reader) branch(n *lower.Node) *tree.Node {
 	if passesErrorOn(n) {
 		return nil
 	}
-	return tree.If(r.At(n, "condition"), r.At(n, "consequence"), r.At(n, "alternative"))
+	return lower.Branch(r.At(n, "condition"), r.At(n, "consequence"), r.At(n, "alternative"))
 }
 
 // passesErrorOn recognizes `if (err) return done(err)`, which await does unseen.
@@ -176,12 +174,6 @@ func passesErrorOn(n *lower.Node) bool {
 		slices.Contains(endings, only.Get("0/function").Text()) && only.Get("0/arguments/0").Text() == name.Text()
 }
 
-func (r *reader) countingLoop(n *lower.Node) *tree.Node {
-	defer r.open()()
-	setup := r.List(n.All("initializer"))
-	return tree.Block(append(setup, tree.Loop(r.At(n, "condition"), r.At(n, "body"), r.At(n, "increment")).At(n.Span))...)
-}
-
 func (r *reader) itemLoop(n *lower.Node) *tree.Node {
 	items := r.At(n, "right")
 	if n.Get("operator").Text() == "in" {
@@ -193,28 +185,15 @@ func (r *reader) itemLoop(n *lower.Node) *tree.Node {
 }
 
 func (r *reader) cases(n *lower.Node) *tree.Node {
-	const subject = "switch value"
-	var chain, shared *tree.Node
-	if fallback := n.Get("body/switch_default"); fallback != nil {
-		chain = withoutBreak(tree.Block(r.List(fallback.All("body"))...))
-	}
-	for _, option := range slices.Backward(n.Get("body").All("switch_case")) {
-		if body := option.All("body"); len(body) > 0 {
-			shared = withoutBreak(tree.Block(r.List(body)...))
+	var arms []lower.Arm
+	for _, option := range n.Get("body").Kids() {
+		arm := lower.Arm{Body: r.List(option.All("body")), Span: option.Span}
+		if option.Is("switch_case") {
+			arm.When = tree.Op("==", lower.Subject(), r.At(option, "value"))
 		}
-		chain = tree.If(tree.Op("==", tree.Name(subject), r.At(option, "value")), shared, chain).At(option.Span)
+		arms = append(arms, arm)
 	}
-	return tree.Block(tree.Bind(tree.Name(subject), r.At(n, "value")), chain)
-}
-
-func withoutBreak(block *tree.Node) *tree.Node {
-	switch last := block.Kid(len(block.Kids) - 1); {
-	case last.Is(tree.KindBreak):
-		block.Kids = block.Kids[:len(block.Kids)-1]
-	case last.Is(tree.KindBlock):
-		withoutBreak(last)
-	}
-	return block
+	return lower.Cases(r.At(n, "value"), arms)
 }
 
 func (r *reader) try(n *lower.Node) *tree.Node {
@@ -231,24 +210,18 @@ func (r *reader) try(n *lower.Node) *tree.Node {
 // expectingError ends a try block with a failure when the test counts its
 // assertions and they are all in the handler.
 func (r *reader) expectingError(body, catch *tree.Node) *tree.Node {
-	if r.planned && holdsKind(catch, tree.KindAssert) && !holdsKind(body, tree.KindAssert, tree.KindFail, tree.KindThrow) {
+	if r.planned && catch.Holds(tree.KindAssert) && !body.Holds(tree.KindAssert, tree.KindFail, tree.KindThrow) {
 		body.Kids = append(body.Kids, tree.Fail().At(catch.Span))
 	}
 	return body
 }
 
-func holdsKind(n *tree.Node, kinds ...tree.Kind) (found bool) {
-	n.Walk(func(part *tree.Node) bool {
-		found = found || slices.Contains(kinds, part.Kind)
-		return !found
-	})
-	return found
-}
-
 func (r *reader) class(n *lower.Node) *tree.Node {
 	var body []*tree.Node
-	if base := n.Get("class_heritage/0"); base != nil && !base.Is("implements_clause") {
-		body = append(body, tree.Include(r.At(base, map[bool]string{true: "value"}[base.Is("extends_clause")])))
+	if base := n.Get("class_heritage/0"); base.Is("extends_clause") {
+		body = append(body, tree.Include(r.At(base, "value")))
+	} else if base != nil && !base.Is("implements_clause") {
+		body = append(body, tree.Include(r.Lower(base)))
 	}
 	for _, member := range n.Get("body").Kids() {
 		name := tree.Own(member.Get("name|property").Text())

@@ -2,7 +2,8 @@ package javascript
 
 import "github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 
-// matchers are those of jest and its kin, chai, sinon-chai, jest-dom and Playwright.
+// matchers are those of jest and its kin, chai, should, sinon-chai, jest-dom and Playwright.
+// shows is an equality, or a match when it is given a pattern.
 var matchers = tree.Words{
 	"toBe toEqual equal equals eq eql eqls become toBeResolvedTo": "a == b",
 	"toStrictEqual": "strict(a, b)",
@@ -16,14 +17,14 @@ var matchers = tree.Words{
 	"toBePositive": "a > 0", "toBeNegative": "a < 0", "within toBeWithin": "a >= b && a <= c",
 	"toBeCloseTo": "near(a, b, 0.5 / power(10, c))", "closeTo approximately": "near(a, b, c)",
 
-	"toContain toContainEqual toInclude toMatch include includes contain contains string": "contains(a, b)",
-	"toMatchPattern match matches": "matches(a, b)", "toStartWith": "prefix(a, b)", "toEndWith": "suffix(a, b)",
+	"toContain toContainEqual containEql toInclude toMatch include includes contain contains string": "contains(a, b)",
+	"toMatchPattern match matches": "matches(a, b)", "toStartWith startWith": "prefix(a, b)", "toEndWith endWith": "suffix(a, b)",
 	"toMatchObject toIncludeAllMembers containSubset": "subset(a, b)", "toIncludeSameMembers": "unordered(a, b)",
 	"toBeOneOf oneOf": "contains(b, a)", "toSatisfy satisfy satisfies": "b(a)",
 	"toHaveLength toHaveSize toHaveCount toBeArrayOfSize length lengthOf": "len(a) == b", "toBeEmpty toBeEmptyObject": "empty(a)",
 	"toBeInstanceOf instanceof instanceOf": "isType(a, b)",
-	"toBeArray":                            "isType(a, Array)", "toBeObject": "isType(a, Object)", "toBeString": "isType(a, String)", "toBeFunction": "isType(a, Function)",
-	"toBeNumber toBeInteger toBeFinite": "isType(a, Number)", "toBeBoolean": "isType(a, Boolean)", "toBeDate": "isType(a, Date)",
+	"toBeArray Array":                      "isType(a, Array)", "toBeObject Object": "isType(a, Object)", "toBeString String": "isType(a, String)", "toBeFunction Function": "isType(a, Function)",
+	"toBeNumber toBeInteger toBeFinite Number": "isType(a, Number)", "toBeBoolean": "isType(a, Boolean)", "toBeDate": "isType(a, Date)",
 	"toMatchSnapshot toMatchFileSnapshot toHaveScreenshot matchSnapshot": "snapshot(a)",
 	"toThrowErrorMatchingSnapshot":                                       "raises(a) && snapshot(message(error(a)))", "toPass": "!raises(a)",
 

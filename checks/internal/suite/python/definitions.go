@@ -8,15 +8,6 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
-// class is what the methods of a class need to know of it.
-type class struct {
-	name string
-	// decorators apply to each of its tests.
-	decorators []*lower.Node
-	// synchronous says that the runner calls its async tests and never awaits them.
-	synchronous bool
-}
-
 func undecorated(n *lower.Node) *lower.Node {
 	if n.Is("decorated_definition") {
 		return n.Get("definition")
@@ -209,69 +200,4 @@ func (r *reader) nested(n *lower.Node, decorators []*lower.Node) *tree.Node {
 		}
 	}
 	return lower.Several(body...)
-}
-
-func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
-	name, bases := n.Get("name").Text(), n.Get("superclasses").Except("keyword_argument")
-	var body []*tree.Node
-	s := &scope{class: &class{name: name, decorators: decorators}}
-	if outer := r.scope.class; outer != nil {
-		s.class.decorators = slices.Concat(decorators, outer.decorators)
-	}
-	for _, base := range bases {
-		body = append(body, tree.Include(r.Lower(base)))
-		s.class.synchronous = len(bases) == 1 && r.dotted(base) == "unittest.TestCase"
-	}
-	runs := r.scope.function == nil && r.isCollected(n, 0)
-	leave := r.enter(s)
-	if runs {
-		body = slices.Concat(body, r.classMarks(decorators), r.skipIfDeleted(name))
-	}
-	body = slices.Concat(body, r.generatedConstructor(n), r.definitions(n.Get("body")), s.prologue)
-	leave()
-	switch {
-	case runs:
-		return tree.Class(name, body...)
-	case r.scope.function != nil:
-		r.scope.prologue = append(r.scope.prologue, tree.Template(name, body...))
-		return nil
-	}
-	return tree.Template(name, body...)
-}
-
-// isCollected reports whether a runner looks for tests in a class.
-func (r *reader) isCollected(n *lower.Node, depth int) bool {
-	const deepest = 10
-	constructs := false
-	for _, member := range n.Get("body").Kids() {
-		if setting := member.Get("assignment"); setting.Get("left").Text() == "__test__" && depth == 0 {
-			return !setting.Get("right").Is("false")
-		}
-		constructs = constructs || member.Get("name").Text() == "__init__"
-	}
-	for _, base := range n.Get("superclasses").Except("keyword_argument") {
-		local := r.defined[base.Text()]
-		if local.Is("class_definition") && depth < deepest && r.isCollected(local, depth+1) {
-			return true
-		}
-		if name := lastPart(r.dotted(base)); !local.Is("class_definition") && name != "object" && name != "ABC" && !strings.HasSuffix(name, "Mixin") {
-			return strings.Contains(name, "Test") || strings.Contains(name, "Case") || strings.Contains(n.Text(), "def test") || strings.HasPrefix(n.Get("name").Text(), "Test")
-		}
-	}
-	return depth == 0 && !constructs && strings.HasPrefix(n.Get("name").Text(), "Test")
-}
-
-// generatedConstructor is that of a dataclass or a named tuple.
-func (r *reader) generatedConstructor(n *lower.Node) []*tree.Node {
-	var params, body []*tree.Node
-	for _, member := range n.Get("body").Kids() {
-		if field := member.Get("assignment"); field.Get("type") != nil {
-			name := field.Get("left").Text()
-			params, body = append(params, tree.Field(name, r.At(field, "right"))), append(body, tree.Assign(tree.Own(name), tree.Name(name)))
-		}
-	}
-	if len(params) == 0 {
-		return nil
-	}
-	return []*tree.Node{tree.Func(tree.Own(tree.Constructor).Text, params, body...)}
 }

@@ -91,8 +91,10 @@ func comparison(w *lower.Walker, n *lower.Node) *tree.Node {
 // compare lowers one comparison, with the idioms that are written as one.
 func compare(sign string, left, right *tree.Node) *tree.Node {
 	switch isEquality := sign == "==" || sign == "is"; {
-	case sign == "is not" || sign == "not in":
-		return tree.Not(compare(map[string]string{"is not": "is", "not in": "in"}[sign], left, right))
+	case sign == "is not":
+		return tree.Not(compare("is", left, right))
+	case sign == "not in":
+		return tree.Not(compare("in", left, right))
 	case sign == "in":
 		if right.Is(tree.KindOp) && right.Text == "keys" {
 			right = right.Kid(0)

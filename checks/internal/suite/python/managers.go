@@ -56,11 +56,20 @@ func (r *reader) managed(manager *lower.Node, target *tree.Node, body []*tree.No
 	value := r.Lower(manager)
 	nameStub(value, target.Dotted())
 	mayBeOwn := value.Is(tree.KindName) || value.Is(tree.KindCall) && value.Kid(0).Is(tree.KindName) && callee != "open"
-	if !mayBeOwn || holdsKind(body, tree.KindReturn, tree.KindBreak, tree.KindContinue) {
+	if !mayBeOwn || jumps(body) {
 		return append([]*tree.Node{bound(value)}, body...)
 	}
 	entered := tree.Name("entered value")
 	return []*tree.Node{tree.Op("within", value, tree.Func("", []*tree.Node{entered}, append([]*tree.Node{bound(entered)}, body...)...)).At(manager.Span)}
+}
+
+// jumps reports whether a block may leave its function or a loop around it.
+func jumps(body []*tree.Node) (found bool) {
+	tree.Block(body...).Walk(func(n *tree.Node) bool {
+		found = found || n.Kind == tree.KindReturn || n.Kind == tree.KindBreak || n.Kind == tree.KindContinue
+		return !found && n.Kind != tree.KindFunc
+	})
+	return found
 }
 
 // splitAtError cuts off the assertions at the end of a block that must raise.
@@ -121,7 +130,11 @@ func observed(name string, args arguments, action *tree.Node, place tree.Span) [
 		condition = tree.Not(tree.Op("empty", seen))
 	}
 	checks := []*tree.Node{tree.Bind(seen, tree.Op(observers[name], tree.Op("error", action))), tree.Assert(condition).At(place)}
-	if message := args.get(map[bool]int{false: -1, true: 1}[name == "assertWarnsRegex"], "match"); message != nil {
+	message := args.get(-1, "match")
+	if name == "assertWarnsRegex" {
+		message = args.get(1, "expected_regex")
+	}
+	if message != nil {
 		checks = append(checks, tree.Assert(searches(tree.Op("message", seen), message)).At(place))
 	}
 	return checks

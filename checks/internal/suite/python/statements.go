@@ -193,11 +193,3 @@ func (r *reader) catch(clause *lower.Node) *tree.Node {
 	}
 	return tree.Catch(name, classes, r.Under(clause, "block")...).At(clause.Span)
 }
-
-func holdsKind(body []*tree.Node, kinds ...tree.Kind) (found bool) {
-	tree.Block(body...).Walk(func(part *tree.Node) bool {
-		found = found || slices.Contains(kinds, part.Kind)
-		return !found && part.Kind != tree.KindFunc
-	})
-	return found
-}

@@ -6,6 +6,8 @@
 // the calls and assertions inside it are still seen.
 package tree
 
+import "slices"
+
 // Kind says what a node is. The constructors document the shape of each.
 type Kind uint8
 
@@ -117,4 +119,13 @@ func (n *Node) Dotted() string {
 		}
 	}
 	return ""
+}
+
+// Holds reports whether a node, or one inside it, is of one of the kinds.
+func (n *Node) Holds(kinds ...Kind) (found bool) {
+	n.Walk(func(part *Node) bool {
+		found = found || slices.Contains(kinds, part.Kind)
+		return !found
+	})
+	return found
 }
