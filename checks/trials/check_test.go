@@ -141,13 +141,6 @@ func TestFaultyAPI(t *testing.T) {
 		}
 	})
 
-	t.Run("a holdout that cannot be read", func(t *testing.T) {
-		verdict, result := withFault(t, "").check(t, Set{Trials: set.Trials, Err: os.ErrNotExist}, Options{BlockersOnly: true})
-		if verdict != gate.VerdictNotJudged || !strings.Contains(result.Summary, "not_judged") {
-			t.Errorf("%s: %s", verdict, result.Summary)
-		}
-	})
-
 	for _, c := range []faultCase{
 		{"owner", "trial-high-risk", "task_owners, blocker 1", `"owner":"alice","title":"Sell the ferns"`, false},
 		{"retry", "trial-high-risk", "payments, blocker 1", `"charged":12963`, false},
@@ -207,4 +200,11 @@ blockers:
 		t.Fatalf("%s: %+v", verdict, result)
 	}
 	g.reproduce(t, result.Findings[at].Detail, "duplicate id")
+}
+
+func TestUnreadableHoldoutIsNotSummedUpAsAPass(t *testing.T) {
+	result := Check(t.Context(), nil, Input{Set: Set{Err: os.ErrNotExist}})
+	if result.Status != gate.StatusNotJudged || !strings.Contains(result.Summary, "not_judged") {
+		t.Errorf("%s: %s", result.Status, result.Summary)
+	}
 }
