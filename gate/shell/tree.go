@@ -26,6 +26,8 @@ type tree struct {
 	exitCode int
 	exited   chan struct{}
 	ending   sync.Once
+	// release calls off the watcher that would end the tree if the gate died.
+	release func()
 }
 
 // osProcess is a row of the system's process table.
@@ -43,7 +45,7 @@ func (r Runner) bash(dir string, env []string, args ...string) *exec.Cmd {
 
 // startTree starts a shell whose first command must be the marker's prologue.
 func startTree(cmd *exec.Cmd, user *User, mark marker) (*tree, error) {
-	t := &tree{marker: mark, user: user, exited: make(chan struct{})}
+	t := &tree{marker: mark, user: user, exited: make(chan struct{}), release: func() {}}
 	cmd.Env = append(cmd.Env, mark.variable())
 	// A session of its own also has no terminal to prompt on.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -67,6 +69,12 @@ func startTree(cmd *exec.Cmd, user *User, mark marker) (*tree, error) {
 		}
 		close(t.exited)
 	}()
+	release, err := watchGroup(t.leader)
+	if err != nil {
+		t.end()
+		return nil, err
+	}
+	t.release = release
 	return t, nil
 }
 
@@ -82,6 +90,7 @@ func (t *tree) end() {
 			}
 		}
 		<-t.exited
+		t.release()
 	})
 }
 
