@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/workshop"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -44,8 +42,13 @@ func (l *lab) reproduce(ctx context.Context, revision, script string) (Evidence,
 		return first, err
 	}
 	second, err := l.try(ctx, script)
-	if second.Status != Verified {
+	if err != nil || second.Status != Verified {
 		first.Status, first.Reason = Unknown, "its reproduction failed once, but not when it was run again"
+		return first, err
+	}
+	fault, err := l.misfire(ctx, script, first.Output)
+	if fault != "" {
+		first.Status, first.Reason = Unknown, "its reproduction "+fault
 	}
 	return first, err
 }
@@ -62,7 +65,7 @@ func (l *lab) try(ctx context.Context, script string) (Evidence, error) {
 		evidence.Reason = "its reproduction ran out of time"
 	case edited != "":
 		evidence.Reason = "its reproduction changed " + edited + ", so it did not try this revision"
-	case outcome.ExitCode == exitNotExecutable || outcome.ExitCode == exitNotFound:
+	case outcome.ExitCode == exitNotExecutable || outcome.ExitCode == exitNotFound || missingProgram.MatchString(outcome.Tail):
 		evidence.Reason = "its reproduction could not start a program"
 	case outcome.ExitCode == 0:
 		evidence.Status, evidence.Reason = Refuted, "its reproduction passes"
@@ -126,27 +129,4 @@ func setupScripts(bar contract.Effective) []string {
 		}
 	}
 	return scripts
-}
-
-// faultOf says why a script can show nothing about the code, or is "".
-func faultOf(script string) string {
-	parsed, err := syntax.NewParser().Parse(strings.NewReader(script), "")
-	if err != nil {
-		return "is not valid bash"
-	}
-	looks := false
-	syntax.Walk(parsed, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.CallExpr:
-			inert := []string{"exit", "false", "true", ":", "echo", "printf", "set", "sleep", "cd"}
-			looks = looks || (len(node.Args) > 0 && !slices.Contains(inert, node.Args[0].Lit()))
-		case *syntax.TestClause:
-			looks = true
-		}
-		return !looks
-	})
-	if !looks {
-		return "never looks at the code"
-	}
-	return ""
 }
