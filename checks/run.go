@@ -87,7 +87,7 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	contracts.Findings = slices.Concat(contracts.Findings, r.trials.Weakenings)
+	contracts.Findings = slices.Concat(contracts.Findings, r.trialWeakenings())
 	r.record(ctx, contracts)
 	if in.Shard.Valid() {
 		r.takeShare()

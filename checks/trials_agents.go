@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/trials"
+	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/agent"
 )
 
@@ -66,6 +67,17 @@ func (r *run) attacks() bool {
 	return r.Trials.Attack && len(r.trials.Trials) > 0 && (r.Agents.Attacker != "" || r.bar.Settings.Agents.Attacker != "")
 }
 
+// triesOutPlans reports a run of `gauntlet trials`, where saved plans stand alone.
+func (r *run) triesOutPlans() bool { return r.Trials.Attack || r.Trials.BlockersOnly }
+
+// trialWeakenings include the change's own plans, unless an agent plans their sentences too.
+func (r *run) trialWeakenings() []gate.Finding {
+	if r.triesOutPlans() || r.Agents.Holdout != "" || r.bar.Settings.Agents.Holdout != "" {
+		return r.trials.Weakenings
+	}
+	return slices.Concat(r.trials.Weakenings, r.trials.OwnPlans)
+}
+
 // planSentences has the holdout agent, if there is one, plan the blockers that need it.
 func (r *run) planSentences(ctx context.Context) {
 	agents := r.trialAgents()
@@ -73,8 +85,7 @@ func (r *run) planSentences(ctx context.Context) {
 		r.announce("Leaving out the inspector, which needs --attacker or agents.attacker")
 	}
 	if agents.Holdout.Command != "" && r.checksApp() {
-		// `gauntlet trials` is where saved plans are tried out, with no model.
-		if !r.Trials.Attack && !r.Trials.BlockersOnly {
+		if !r.triesOutPlans() {
 			r.trials = r.trials.WithReplacedSentences()
 		}
 		r.trials = agents.Plan(ctx, r.trials, r.Trials.Reveal)

@@ -37,6 +37,9 @@ type Set struct {
 	Trials []Trial
 	// Weakenings has a finding for each trial that the change drops or loosens.
 	Weakenings []gate.Finding
+	// OwnPlans has a finding for each trial in which the change gives steps to a
+	// sentence of the base. They stand unless an agent plans that sentence too.
+	OwnPlans []gate.Finding
 	// Err names each file that could not be read. The other trials still run.
 	Err error
 

@@ -68,6 +68,9 @@ func reconcile(standing, before, after revision, sources Sources) Set {
 		}
 		set.add(trial)
 	}
+	for _, trial := range after.trials {
+		set.noteOwnPlans(sources, trial, before, after)
+	}
 	for _, name := range slices.Sorted(maps.Keys(standing.broken)) {
 		if before.versions[name] != "" && after.versions[name] == "" {
 			set.weaken(sources, name, "The change drops a trial file that could not be read", before, after)
@@ -84,12 +87,31 @@ func reconcile(standing, before, after revision, sources Sources) Set {
 	return set
 }
 
-// weaken adds a finding, and reports whether it has been waived. The versions'
-// ids stand in for their text, so that a waiver covers only this very edit.
-func (s *Set) weaken(sources Sources, file, message string, before, after revision) (waived bool) {
-	finding := sources.Weakened.Finding(message)
+// noteOwnPlans adds a finding if a trial of the change has steps for what the
+// base has only as a sentence. Nothing shows that they test that sentence.
+func (s *Set) noteOwnPlans(sources Sources, trial Trial, before, after revision) {
+	own := slices.DeleteFunc(slices.Clone(trial.blockers), func(b blocker) bool {
+		return !slices.ContainsFunc(s.replaced, func(t Trial) bool { return slices.ContainsFunc(t.blockers, b.covers) })
+	})
+	if len(own) == 0 {
+		return
+	}
+	finding := sources.Weakened.Finding(fmt.Sprintf("The change writes its own test for %s of the trial %s, where the base has only a sentence", count(len(own), "blocker"), trial.ID))
+	finding.Subject = "steps for a sentence"
+	finding.Remedy = "Have a maintainer check that the steps test the sentence, and accept this finding. With agents.holdout set, an agent plans the sentence too, and no waiver is needed."
+	s.OwnPlans = append(s.OwnPlans, atEdit(finding, trial.File, before, after))
+}
+
+// atEdit has the versions' ids stand in for their text, so that a waiver covers
+// only this very edit.
+func atEdit(finding gate.Finding, file string, before, after revision) gate.Finding {
 	finding.Path, finding.Before, finding.After = file, withheldVersion(before.versions[file]), withheldVersion(after.versions[file])
-	finding = gate.Identify([]gate.Finding{finding})[0]
+	return finding
+}
+
+// weaken adds a finding, and reports whether it has been waived.
+func (s *Set) weaken(sources Sources, file, message string, before, after revision) (waived bool) {
+	finding := gate.Identify([]gate.Finding{atEdit(sources.Weakened.Finding(message), file, before, after)})[0]
 	s.Weakenings = append(s.Weakenings, finding)
 	return slices.ContainsFunc(sources.Waivers, func(w gate.Waiver) bool { return w.Finding == finding.ID })
 }
