@@ -57,9 +57,9 @@ func (e *Export) hides(name string) bool {
 	return Withheld(name) || (e.hide != nil && e.hide(name))
 }
 
-// Restore puts back the named files as they are in another tree, and deletes
+// restoreFrom puts back the named files as they are in another tree, and deletes
 // those that it lacks.
-func (e *Export) Restore(tree *git.Tree, names ...string) error {
+func (e *Export) restoreFrom(tree *git.Tree, names ...string) error {
 	return e.edit(func(root *os.Root) error {
 		var errs []error
 		for _, name := range names {

@@ -35,7 +35,7 @@ func ExportForJudge(ctx context.Context, change *git.Change, judge Agent) (*Expo
 			}
 		}
 	}
-	if err := export.Restore(change.Standing, steering...); err != nil {
+	if err := export.restoreFrom(change.Standing, steering...); err != nil {
 		export.Remove()
 		return nil, err
 	}

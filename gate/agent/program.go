@@ -21,7 +21,7 @@ func ExportProgram(change *git.Change, a Agent) (*Export, error) {
 		entry, err := change.Standing.Stat(name)
 		return err != nil || entry.Kind != git.Regular || !filepath.IsLocal(name) || Withheld(name)
 	})
-	if err := export.Restore(change.Standing, files...); err != nil {
+	if err := export.restoreFrom(change.Standing, files...); err != nil {
 		export.Remove()
 		return nil, err
 	}
