@@ -112,3 +112,11 @@ func FuzzReaders(f *testing.F) {
 		}
 	})
 }
+
+func TestATAPMessageKeepsItsMinusSign(t *testing.T) {
+	const output = "not ok 1 - adds\n  ---\n  location: '/p/a.test.js:2:1'\n  failureType: 'testCodeFailure'\n  error: '-1 == 3'\n  code: 'ERR_ASSERTION'\n  ...\n"
+	failures := ReadConsole(output, Place{Root: "/p", Files: fstest.MapFS{"a.test.js": {}}, Dir: "."}).Failures
+	if len(failures) != 1 || failures[0].Message != "-1 == 3" {
+		t.Errorf("got %+v", failures)
+	}
+}

@@ -124,7 +124,7 @@ func printedByNode(line string, following func(skip int) string, place Place) (_
 	if match := tapFailure.FindStringSubmatch(line); match != nil {
 		block, _, _ := strings.Cut(following(1), " ...\n")
 		if detail := tapDetail.FindStringSubmatch(block); detail != nil {
-			c := failure(place.resolve(detail[1]), match[1], strings.Trim(detail[2], "'|-"))
+			c := failure(place.resolve(detail[1]), match[1], strings.Trim(strings.TrimPrefix(detail[2], "|-"), "'"))
 			c.Line = lineIn(block, c.File)
 			return c, true
 		}
