@@ -80,7 +80,8 @@ func Init(ctx context.Context, options Options) (Outcome, error) {
 		outcome.Detected = append(outcome.Detected, found.name)
 		p.add(found)
 	}
-	outcome.Notes = p.notes()
+	_, absent := os.Lstat(filepath.Join(root, dir, contract.FileName))
+	outcome.Notes = p.notes(absent != nil)
 
 	files, err := p.files()
 	if err != nil {
@@ -145,12 +146,12 @@ func inFolder(step, dir string) string {
 	}
 }
 
-func (p *plan) notes() []string {
+func (p *plan) notes(writesContract bool) []string {
 	notes := []string{}
-	if len(p.Proofs) == 0 {
+	if writesContract && len(p.Proofs) == 0 {
 		notes = append(notes, "No test command was recognised, so the contract only looks for conflict markers. Add your commands to it.")
 	}
-	if p.App != nil && len(p.App.Unsent) > 0 {
+	if writesContract && p.App != nil && len(p.App.Unsent) > 0 {
 		notes = append(notes, "The app does not seem to send "+strings.Join(p.App.Unsent, ", ")+", so the contract exempts them for now.")
 	}
 	if strings.HasPrefix(p.Action, "OWNER/") {
