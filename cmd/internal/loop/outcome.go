@@ -28,7 +28,7 @@ type Summary struct {
 	// Resumable says that running the same command again goes on with this loop.
 	Resumable bool `json:"resumable"`
 
-	uncommitted bool
+	uncommitted, unchanged bool
 }
 
 // Row is one round.
@@ -45,6 +45,7 @@ func (l *loop) outcome() Outcome {
 	summary := Summary{
 		Branch: l.state.Branch, Start: l.Start.Commit, Checkpoint: l.Checkpoint.Report.Head, Rounds: []Row{},
 		Remaining: append([]gate.Finding{}, l.Checkpoint.Report.Findings()...), uncommitted: l.Start.Commit != l.Start.Head,
+		unchanged: l.Checkpoint.Report.Tree == l.Start.Tree,
 	}
 	for _, r := range l.History.Rounds {
 		summary.Rounds = append(summary.Rounds, Row{r.Number, r.Head, r.Verdict, r.Score, r.Rejected == "", r.Rejected})
@@ -96,6 +97,8 @@ func (o Outcome) next() string {
 	switch {
 	case o.Loop.Checkpoint == o.Loop.Start:
 		text = fmt.Sprintf("No candidate was kept: %s is where the loop began.\n", branch)
+	case o.Loop.unchanged:
+		text = "The builder changed nothing, so there is nothing to take. If the goal is not met yet, add a proof that fails until it is.\n"
 	case o.Loop.uncommitted:
 		text += fmt.Sprintf("It holds your uncommitted work too. To take it: git stash --include-untracked && git merge %s\n", branch)
 	default:
@@ -106,7 +109,10 @@ func (o Outcome) next() string {
 		text += "Run the same command to resume.\n"
 	case o.Stop.Condition == ledger.StopHighRisk:
 		text += fmt.Sprintf("To let the builder work on a high-risk failure, run again with --auto --head %s.\n", branch)
-	case o.RunState != gate.StateComplete && o.Loop.Checkpoint != o.Loop.Start:
+	case o.Loop.unchanged:
+	case o.RunState == gate.StateComplete:
+		text += "The packet is for that commit, so run `gauntlet verify` once you have taken it.\n"
+	default:
 		text += fmt.Sprintf("To go on from it with a new budget, run again with --head %s.\n", branch)
 	}
 	return text
