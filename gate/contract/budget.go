@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,25 +16,25 @@ var numberWords = strings.Fields("zero one two three four five six seven eight n
 var (
 	number = `(\d+(?:\.\d+)?|` + strings.Join(numberWords, "|") + `|twenty|single)`
 	// amount matches a sign, a number or a range, and the three words after it.
-	amount       = regexp.MustCompile(`([$€£#]|(?:^|\s)-)?\b` + number + `(?:\s*(?:-|–|to|or)\s*` + number + `)?(?:\b|x\b)(%|[ -]*[a-z/]+(?:[ -][a-z/]+){0,2})?`)
-	restated     = regexp.MustCompile(`\b(?:` + strings.Join(numberWords, "|") + `) \((\d+)\)`)
-	date         = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d+:\d\d|\d+(?:\.\d+)?/10\b`)
-	progress     = regexp.MustCompile(`\b(?:round|iteration) \d+ ?(?:of|/) ?(\d+)`)
-	share        = regexp.MustCompile(`\b(\d) (?:out )?of (?:[a-z]+ ){0,2}5 ` + roundWords)
-	stopDetail   = regexp.MustCompile(`\b(?:plateau|diverg|regress|stall)\w*\s*(?:\([^()]*\)|:[^.;\n]*)`)
-	clauseEnd    = regexp.MustCompile(`[;,()\n—]|\.(?:\s|$)|\s(?:-|but|and|with|out of)\s`)
-	roundUnit    = regexp.MustCompile(`\b` + roundWords + `\b`)
-	eachRound    = regexp.MustCompile(`(?:\b(?:per|each|an?|every) |/)` + roundWords)
-	fillerWord   = regexp.MustCompile(`^(?:max|maximum|at|in|for|is|by|of|then|total|only|this|here|before|unless|hard|default|as|on)\b`)
-	namesBudget  = regexp.MustCompile(`\b(?:` + roundWords + `|budget)(?: limit| cap| is| of| to)?\W*$`)
-	namesOne     = regexp.MustCompile(`\b(?:round|iteration|attempt|issue|step|phase|section) $`)
-	aboutCeiling = regexp.MustCompile(`\b(?:ceiling|hard|never|absolute|cannot|allow\w*|policy|protocol|global|extend\w*|exceed\w*|above)\b`)
-	aboutDefault = regexp.MustCompile(`\b(?:default\w*|usual\w*|normally|standard|typical\w*|target|aim|expect\w*)\b`)
-	aboutOther   = regexp.MustCompile(`\b(?:in a row|consecutive|running|plateau\w*|stall\w*|no (?:progress|improvement)|without (?:progress|improvement)|` +
+	amount       = lazyRegexp(`([$€£#]|(?:^|\s)-)?\b` + number + `(?:\s*(?:-|–|to|or)\s*` + number + `)?(?:\b|x\b)(%|[ -]*[a-z/]+(?:[ -][a-z/]+){0,2})?`)
+	restated     = lazyRegexp(`\b(?:` + strings.Join(numberWords, "|") + `) \((\d+)\)`)
+	date         = lazyRegexp(`\d{4}-\d\d-\d\d|\d+:\d\d|\d+(?:\.\d+)?/10\b`)
+	progress     = lazyRegexp(`\b(?:round|iteration) \d+ ?(?:of|/) ?(\d+)`)
+	share        = lazyRegexp(`\b(\d) (?:out )?of (?:[a-z]+ ){0,2}5 ` + roundWords)
+	stopDetail   = lazyRegexp(`\b(?:plateau|diverg|regress|stall)\w*\s*(?:\([^()]*\)|:[^.;\n]*)`)
+	clauseEnd    = lazyRegexp(`[;,()\n—]|\.(?:\s|$)|\s(?:-|but|and|with|out of)\s`)
+	roundUnit    = lazyRegexp(`\b` + roundWords + `\b`)
+	eachRound    = lazyRegexp(`(?:\b(?:per|each|an?|every) |/)` + roundWords)
+	fillerWord   = lazyRegexp(`^(?:max|maximum|at|in|for|is|by|of|then|total|only|this|here|before|unless|hard|default|as|on)\b`)
+	namesBudget  = lazyRegexp(`\b(?:` + roundWords + `|budget)(?: limit| cap| is| of| to)?\W*$`)
+	namesOne     = lazyRegexp(`\b(?:round|iteration|attempt|issue|step|phase|section) $`)
+	aboutCeiling = lazyRegexp(`\b(?:ceiling|hard|never|absolute|cannot|allow\w*|policy|protocol|global|extend\w*|exceed\w*|above)\b`)
+	aboutDefault = lazyRegexp(`\b(?:default\w*|usual\w*|normally|standard|typical\w*|target|aim|expect\w*)\b`)
+	aboutOther   = lazyRegexp(`\b(?:in a row|consecutive|running|plateau\w*|stall\w*|no (?:progress|improvement)|without (?:progress|improvement)|` +
 		`used|spent|so far|remaining|left|current\w*|was|were|previous\w*|last|score\w*|min|minimum|at least)\b`)
-	opensClause  = regexp.MustCompile(`(?:^|[^\pL\s` + "`" + `])\s*(?:(?:the|our|its|this job's) )?$`)
-	unbounded    = regexp.MustCompile(`\b(?:unlimited|no limit|infinite|unbounded|as many as)\b`)
-	statesRounds = regexp.MustCompile(`\b(?:max(?:imum)?[ _-]?(?:rounds|iterations)|(?:round|iteration)s?[ _-](?:budget|limit))\W{0,3}(?:[:=]|is|of)|` +
+	opensClause  = lazyRegexp(`(?:^|[^\pL\s` + "`" + `])\s*(?:(?:the|our|its|this job's) )?$`)
+	unbounded    = lazyRegexp(`\b(?:unlimited|no limit|infinite|unbounded|as many as)\b`)
+	statesRounds = lazyRegexp(`\b(?:max(?:imum)?[ _-]?(?:rounds|iterations)|(?:round|iteration)s?[ _-](?:budget|limit))\W{0,3}(?:[:=]|is|of)|` +
 		`\bbudget\W{0,3}(?:[:=]|is|of)[^.;]{0,30}\b(?:rounds?|iterations?)\b`)
 )
 
@@ -57,7 +56,7 @@ func readBudget(all sections, inherited int) (int, error) {
 	for _, p := range all.about(topicBudget) {
 		text := strings.ToLower(p.text())
 		found := budgetClaims(text, p.line)
-		if len(found) == 0 && unbounded.MatchString(text) && !strings.Contains(text, "never") {
+		if len(found) == 0 && unbounded().MatchString(text) && !strings.Contains(text, "never") {
 			return 0, errorAt(p.line, "the round budget has no limit; give a number from 1 to %d", mostRounds)
 		}
 		claims = append(claims, found...)
@@ -76,7 +75,7 @@ func budgetInPassing(all sections) []budgetClaim {
 	for _, p := range slices.Concat(all.about(topicNone), all.about(topicProofs), all.about(topicDone)) {
 		text := strings.ToLower(p.text())
 		// Within a sentence, "max iterations" is more likely the product's own.
-		if at := statesRounds.FindStringIndex(text); at != nil && p.kind != pieceCode && opensClause.MatchString(text[:at[0]]) {
+		if at := statesRounds().FindStringIndex(text); at != nil && p.kind != pieceCode && opensClause().MatchString(text[:at[0]]) {
 			sentence, _, _ := strings.Cut(text[at[0]:], ". ")
 			if claims := budgetClaims(sentence, p.line); len(claims) > 0 {
 				return claims
@@ -106,11 +105,11 @@ func firmest(claims []budgetClaim) (int, error) {
 
 func budgetClaims(text string, line int) []budgetClaim {
 	text = strings.NewReplacer("_", " ", "`", "").Replace(text)
-	text = progress.ReplaceAllString(restated.ReplaceAllString(date.ReplaceAllString(text, ""), "$1"), "$1 rounds")
-	text = share.ReplaceAllString(stopDetail.ReplaceAllString(text, ""), "$1 rounds")
+	text = progress().ReplaceAllString(restated().ReplaceAllString(date().ReplaceAllString(text, ""), "$1"), "$1 rounds")
+	text = share().ReplaceAllString(stopDetail().ReplaceAllString(text, ""), "$1 rounds")
 	var claims []budgetClaim
-	for _, clause := range clauseEnd.Split(text, -1) {
-		for _, at := range amount.FindAllStringSubmatchIndex(clause, 8) {
+	for _, clause := range clauseEnd().Split(text, -1) {
+		for _, at := range amount().FindAllStringSubmatchIndex(clause, 8) {
 			if claim, ok := claimAt(clause, at); ok {
 				claim.line = line
 				claims = append(claims, claim)
@@ -132,13 +131,13 @@ func claimAt(clause string, at []int) (_ budgetClaim, ok bool) {
 		digits = group(3)
 	}
 	rounds, whole := wholeNumber(digits)
-	inRounds := roundUnit.MatchString(unit) && !eachRound.MatchString(unit)
+	inRounds := roundUnit().MatchString(unit) && !eachRound().MatchString(unit)
 	switch {
-	case !whole, sign != "" && sign != "-", namesOne.MatchString(before):
+	case !whole, sign != "" && sign != "-", namesOne().MatchString(before):
 		return budgetClaim{}, false
-	case !inRounds && unit != "" && !fillerWord.MatchString(unit), !inRounds && eachRound.MatchString(clause):
+	case !inRounds && unit != "" && !fillerWord().MatchString(unit), !inRounds && eachRound().MatchString(clause):
 		return budgetClaim{}, false
-	case aboutOther.MatchString(clause) && !strings.Contains(before, "max") && !strings.Contains(before, "up to"):
+	case aboutOther().MatchString(clause) && !strings.Contains(before, "max") && !strings.Contains(before, "up to"):
 		return budgetClaim{}, false
 	case sign == "-":
 		rounds = -rounds
@@ -147,11 +146,11 @@ func claimAt(clause string, at []int) (_ budgetClaim, ok bool) {
 	switch {
 	case strings.Contains(clause, "this job"):
 		claim.firmness = givenForThisJob
-	case aboutCeiling.MatchString(clause):
+	case aboutCeiling().MatchString(clause):
 		claim.firmness = givenAsCeiling
-	case aboutDefault.MatchString(clause):
+	case aboutDefault().MatchString(clause):
 		claim.firmness = givenAsDefault
-	case inRounds || namesBudget.MatchString(before):
+	case inRounds || namesBudget().MatchString(before):
 		claim.firmness = givenInRounds
 	case rounds == mostRounds && strings.TrimSpace(clause) != digits:
 		// As in "3 (max 5)".

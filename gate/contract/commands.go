@@ -2,7 +2,6 @@ package contract
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,12 +17,12 @@ var (
 		"php composer phpunit mix swift flutter dart cmake ctest bazel sbt zig docker terraform curl git bash sh shellcheck actionlint " +
 		"pre-commit cd export test grep diff gauntlet")
 
-	assignments     = regexp.MustCompile(`^(?:[A-Za-z_]\w*=\S*\s+)+`)
-	programName     = regexp.MustCompile(`^[a-z][a-z0-9_+-]*$`)
-	scriptPath      = regexp.MustCompile(`^(?:\.{1,2}/\S*[^/.]|\S+\.sh|(?:\S*/)?bin/\S+)$`)
-	runnerOutput    = regexp.MustCompile(`^[\s=]*(?:ok\s|PASS\b|FAIL\b|OK\b|✓|Tests?:|\d+ (?:tests? )?pass)`)
-	announcesOutput = regexp.MustCompile(`(?i)\b(?:output (?:is|looks|should)|prints?|should (?:see|show|say|look)|expected)\b[^.]*:$`)
-	englishWords    = regexp.MustCompile(`\b(?:the|sure|to|is|are|must|should|passes|pass|and|with|that|an)\b(?:\s|$)|[\pL)][.:!]$`)
+	assignments     = lazyRegexp(`^(?:[A-Za-z_]\w*=\S*\s+)+`)
+	programName     = lazyRegexp(`^[a-z][a-z0-9_+-]*$`)
+	scriptPath      = lazyRegexp(`^(?:\.{1,2}/\S*[^/.]|\S+\.sh|(?:\S*/)?bin/\S+)$`)
+	runnerOutput    = lazyRegexp(`^[\s=]*(?:ok\s|PASS\b|FAIL\b|OK\b|✓|Tests?:|\d+ (?:tests? )?pass)`)
+	announcesOutput = lazyRegexp(`(?i)\b(?:output (?:is|looks|should)|prints?|should (?:see|show|say|look)|expected)\b[^.]*:$`)
+	englishWords    = lazyRegexp(`\b(?:the|sure|to|is|are|must|should|passes|pass|and|with|that|an)\b(?:\s|$)|[\pL)][.:!]$`)
 )
 
 // readCommands returns the blocks of a commands section.
@@ -79,7 +78,7 @@ func (c *Contract) readMentions(mentions []mention, needed firmness) ([]Command,
 			c.note(m.line, "`%s` is read as prose and is not run; to pin it, put it in a code block", m.text)
 			continue
 		}
-		found, err := splitScript(prompt.ReplaceAllString(m.text, ""), m.line)
+		found, err := splitScript(prompt().ReplaceAllString(m.text, ""), m.line)
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +122,7 @@ func isOutput(block, previous piece) bool {
 	if len(block.info) > 0 || opensWithCommand(block.raw) {
 		return false
 	}
-	return runnerOutput.MatchString(block.text()) || (previous.kind == pieceText && announcesOutput.MatchString(previous.text()))
+	return runnerOutput().MatchString(block.text()) || (previous.kind == pieceText && announcesOutput().MatchString(previous.text()))
 }
 
 // splitInfo separates a fence's language, in lower case, from its other words.
@@ -141,22 +140,22 @@ func splitInfo(words []string) (language string, rest []string) {
 func opensWithCommand(lines []string) bool {
 	for _, line := range lines {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
-			return prompt.MatchString(line) || (startsWithProgram(line) && !strings.Contains(line, " = "))
+			return prompt().MatchString(line) || (startsWithProgram(line) && !strings.Contains(line, " = "))
 		}
 	}
 	return false
 }
 
 func startsWithProgram(text string) bool {
-	program, _, _ := strings.Cut(assignments.ReplaceAllString(strings.TrimLeft(text, "(! "), ""), " ")
-	return slices.Contains(programs, program) || scriptPath.MatchString(program)
+	program, _, _ := strings.Cut(assignments().ReplaceAllString(strings.TrimLeft(text, "(! "), ""), " ")
+	return slices.Contains(programs, program) || scriptPath().MatchString(program)
 }
 
 // looksLikeCommand tells `make test` from `README.md` and `TODO`.
 func looksLikeCommand(code string) bool {
-	program, arguments, _ := strings.Cut(assignments.ReplaceAllString(code, ""), " ")
-	return prompt.MatchString(code) || startsWithProgram(code) ||
-		(programName.MatchString(program) && arguments != "" && !strings.HasPrefix(arguments, "=") && !slices.Contains([]string{"exit", "ok", "no"}, program))
+	program, arguments, _ := strings.Cut(assignments().ReplaceAllString(code, ""), " ")
+	return prompt().MatchString(code) || startsWithProgram(code) ||
+		(programName().MatchString(program) && arguments != "" && !strings.HasPrefix(arguments, "=") && !slices.Contains([]string{"exit", "ok", "no"}, program))
 }
 
 // isBareCommand tells "make test" from "make sure that it works", with no
@@ -164,7 +163,7 @@ func looksLikeCommand(code string) bool {
 func isBareCommand(line string) bool {
 	line = strings.TrimSpace(line)
 	code, _, _ := strings.Cut(line, " #")
-	return strings.HasPrefix(line, "$ ") || (startsWithProgram(line) && !englishWords.MatchString(code) && !strings.Contains(line, "`"))
+	return strings.HasPrefix(line, "$ ") || (startsWithProgram(line) && !englishWords().MatchString(code) && !strings.Contains(line, "`"))
 }
 
 const maxNotes = 20

@@ -1,15 +1,14 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	numberedLine = regexp.MustCompile(`^(?:\pL{1,3}-?\d+[.:)]?|\(?\d+\)|[•·▪])\s`)
-	criterionCol = regexp.MustCompile(`criteri|description|requirement|statement|condition`)
-	placeholder  = regexp.MustCompile(`(?i)^(?:none|n/a|tbd|todo|none yet|\.\.\.|…)?\.?$`)
+	numberedLine = lazyRegexp(`^(?:\pL{1,3}-?\d+[.:)]?|\(?\d+\)|[•·▪])\s`)
+	criterionCol = lazyRegexp(`criteri|description|requirement|statement|condition`)
+	placeholder  = lazyRegexp(`(?i)^(?:none|n/a|tbd|todo|none yet|\.\.\.|…)?\.?$`)
 )
 
 // readCriteria takes each list item, with what is nested in it, or table row.
@@ -19,7 +18,7 @@ func readCriteria(path string, pieces []piece) []Criterion {
 	if len(criteria) == 0 {
 		criteria = proseCriteria(pieces)
 	}
-	criteria = slices.DeleteFunc(criteria, func(c Criterion) bool { return placeholder.MatchString(c.Text) })
+	criteria = slices.DeleteFunc(criteria, func(c Criterion) bool { return placeholder().MatchString(c.Text) })
 	for i := range criteria {
 		criteria[i].Path = path
 	}
@@ -75,11 +74,11 @@ func isGroupTitle(item piece, inside []piece) bool {
 func rowText(row piece) string {
 	var parts []string
 	for i, cell := range row.cells {
-		text := tickBox.ReplaceAllString(cell.String(), "")
-		isTitle := i < len(row.columns) && criterionCol.MatchString(row.columns[i])
+		text := tickBox().ReplaceAllString(cell.String(), "")
+		isTitle := i < len(row.columns) && criterionCol().MatchString(row.columns[i])
 		// A status column changes as the work goes on, and is no part of the criterion.
 		isStatus := i < len(row.columns) && slices.Contains([]string{"status", "done", "met", "result", "state", "#", "id"}, strings.TrimSuffix(row.columns[i], "?"))
-		if isTitle || (!isStatus && !decoration.MatchString(text)) {
+		if isTitle || (!isStatus && !decoration().MatchString(text)) {
 			parts = append(parts, text)
 		}
 	}
@@ -109,7 +108,7 @@ func proseCriteria(pieces []piece) []Criterion {
 			add(p.text(), p.line, true)
 		case !strings.HasSuffix(p.text(), ":"):
 			for i, line := range p.spans.lines() {
-				add(line.String(), p.line+i, i == 0 || numberedLine.MatchString(line.String()))
+				add(line.String(), p.line+i, i == 0 || numberedLine().MatchString(line.String()))
 			}
 		}
 	}

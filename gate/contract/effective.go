@@ -1,9 +1,6 @@
 package contract
 
-import (
-	"regexp"
-	"slices"
-)
+import "slices"
 
 // Effective is the bar that one change is held to: the standing contract with
 // what the change's job contracts add.
@@ -57,19 +54,19 @@ type FrozenCommand struct {
 }
 
 var (
-	aboutHeaders = regexp.MustCompile(`(?i)\bsecur(?:ity|e)[ -]+(?:http |response )?headers?\b|\bcontent-security-policy\b|\bhsts\b|` +
+	aboutHeaders = lazyRegexp(`(?i)\bsecur(?:ity|e)[ -]+(?:http |response )?headers?\b|\bcontent-security-policy\b|\bhsts\b|` +
 		`\bstrict-transport-security\b|\bx-frame-options\b|\bx-content-type-options\b|\breferrer-policy\b|\bcsp\b.*\bheaders?\b|\bheaders?\b.*\bcsp\b`)
-	aboutViewports = regexp.MustCompile(`(?i)\bhorizontal(?:ly)? (?:overflow|scroll)|\b(?:overflow|scroll)\w* (?:horizontally|sideways)|\bsideways scroll|` +
+	aboutViewports = lazyRegexp(`(?i)\bhorizontal(?:ly)? (?:overflow|scroll)|\b(?:overflow|scroll)\w* (?:horizontally|sideways)|\bsideways scroll|` +
 		`\b(?:375|768|1280) ?px\b|\b375\b.*\b(?:768|1280)\b|\bviewports\b|\bviewport (?:checks?|audit|widths?|tests?)\b|` +
 		`\boverflow\w*\b.*\b(?:viewport|mobile|phones?|breakpoints?)\b|\b(?:viewport|mobile|phones?)\b.*\boverflow`)
 )
 
 // CallsForHeaders reports whether the criterion is about security headers.
-func (c Criterion) CallsForHeaders() bool { return aboutHeaders.MatchString(c.Text) }
+func (c Criterion) CallsForHeaders() bool { return aboutHeaders().MatchString(c.Text) }
 
 // CallsForViewports reports whether the criterion is about overflow at a
 // screen's width.
-func (c Criterion) CallsForViewports() bool { return aboutViewports.MatchString(c.Text) }
+func (c Criterion) CallsForViewports() bool { return aboutViewports().MatchString(c.Text) }
 
 // CallsForHeaders reports whether the change claims security headers, so that
 // the audit applies even with no web target.

@@ -1,21 +1,18 @@
 package contract
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 var (
 	// fenceWord keeps a quoted value, as in title="setup and test", in one word.
-	fenceWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|,\s+|\S)+`)
+	fenceWord = lazyRegexp(`(?:"[^"]*"|'[^']*'|,\s+|\S)+`)
 	// listedPath leaves the commas of *.{js,ts} alone.
-	listedPath = regexp.MustCompile(`(?:\{[^{}]*\}|[^,])+`)
+	listedPath = lazyRegexp(`(?:\{[^{}]*\}|[^,])+`)
 )
 
 // readFence applies the words after a code fence's language. Words that are
 // meant for other readers of Markdown are ignored.
 func (c *Contract) readFence(block *Block, words []string, line int) error {
-	for _, word := range fenceWord.FindAllString(strings.Join(words, " "), -1) {
+	for _, word := range fenceWord().FindAllString(strings.Join(words, " "), -1) {
 		name, value, _ := strings.Cut(word, "=")
 		switch name = strings.ToLower(name); {
 		case strings.EqualFold(word, "independent"):
@@ -23,7 +20,7 @@ func (c *Contract) readFence(block *Block, words []string, line int) error {
 		case strings.EqualFold(word, "setup"):
 			block.Setup = true
 		case name == "paths":
-			listed := listedPath.FindAllString(strings.Trim(value, `"'`), -1)
+			listed := listedPath().FindAllString(strings.Trim(value, `"'`), -1)
 			if len(listed) == 0 {
 				return errorAt(line, "`paths=` names no path; write it like paths=web/**,package.json")
 			}

@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -55,7 +54,7 @@ func (c *inlineCollector) collect(parent ast.Node, style spanKind) {
 			}
 		case *ast.RawHTML:
 			// "List<String>" is text to its writer, though a tag to Markdown.
-			if tag := string(node.Segments.Value(c.source)); !markupTag.MatchString(tag) {
+			if tag := string(node.Segments.Value(c.source)); !markupTag().MatchString(tag) {
 				c.write(style, tag)
 			}
 		case *extast.Strikethrough:
@@ -65,7 +64,7 @@ func (c *inlineCollector) collect(parent ast.Node, style spanKind) {
 	}
 }
 
-var markupTag = regexp.MustCompile(`^<(?:!--|/?(?:a|b|i|u|em|strong|br|span|sub|sup|kbd|code|img)\b)`)
+var markupTag = lazyRegexp(`^<(?:!--|/?(?:a|b|i|u|em|strong|br|span|sub|sup|kbd|code|img)\b)`)
 
 func (c *inlineCollector) codeSpan(node *ast.CodeSpan) {
 	var code strings.Builder

@@ -2,7 +2,6 @@ package contract
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,14 +13,14 @@ import (
 )
 
 var (
-	frontMatter = regexp.MustCompile(`\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t]|- ).*\n)*(?:---|\.\.\.)\n`)
+	frontMatter = lazyRegexp(`\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t]|- ).*\n)*(?:---|\.\.\.)\n`)
 	// The Markdown parser's time grows with the square of these.
-	tooTangled     = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){64}`)
-	opensBlock     = regexp.MustCompile(`^\s*(?:$|[-*+#|] |\d+[.)] )`)
-	conflictMarker = regexp.MustCompile(`(?m)^<{7} \S`)
-	tightHeading   = regexp.MustCompile(`^(#{1,6})(\pL.*)$`)
-	htmlTitle      = regexp.MustCompile(`(?is)<(?:h([1-6])|summary)[^>]*>(.*?)</(?:h[1-6]|summary)>`)
-	htmlTag        = regexp.MustCompile(`<[^>]*>`)
+	tooTangled     = lazyRegexp(`(?m)^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){64}`)
+	opensBlock     = lazyRegexp(`^\s*(?:$|[-*+#|] |\d+[.)] )`)
+	conflictMarker = lazyRegexp(`(?m)^<{7} \S`)
+	tightHeading   = lazyRegexp(`^(#{1,6})(\pL.*)$`)
+	htmlTitle      = lazyRegexp(`(?is)<(?:h([1-6])|summary)[^>]*>(.*?)</(?:h[1-6]|summary)>`)
+	htmlTag        = lazyRegexp(`<[^>]*>`)
 )
 
 // maxMarkup bounds the inline markup of one paragraph, for the same reason.
@@ -40,7 +39,7 @@ type flattener struct {
 // are left out.
 func readMarkdown(source []byte) ([]piece, error) {
 	// Without its closing rule, front matter is not taken for a heading.
-	if end := len(frontMatter.Find(source)); end > 0 {
+	if end := len(frontMatter().Find(source)); end > 0 {
 		copy(source[end-4:], "   ")
 	}
 	f := &flattener{source: source}
@@ -58,10 +57,10 @@ func readMarkdown(source []byte) ([]piece, error) {
 }
 
 func (f *flattener) refuseTangles() error {
-	if at := tooTangled.FindIndex(f.source); at != nil {
+	if at := tooTangled().FindIndex(f.source); at != nil {
 		return errorAt(f.lineAt(at[0]), "lists or quotes are nested 64 deep; flatten them")
 	}
-	if at := conflictMarker.FindIndex(f.source); at != nil {
+	if at := conflictMarker().FindIndex(f.source); at != nil {
 		return errorAt(f.lineAt(at[0]), "a merge conflict is left in the file; resolve it")
 	}
 	markup, number, fenced := 0, 0, false
@@ -70,7 +69,7 @@ func (f *flattener) refuseTangles() error {
 		if fenced = fenced != bytes.HasPrefix(line, []byte("```")); fenced {
 			continue
 		}
-		if opensBlock.Match(line) {
+		if opensBlock().Match(line) {
 			markup = 0
 		}
 		for _, char := range line {
@@ -169,10 +168,10 @@ func (f *flattener) paragraph(node ast.Node, depth int) {
 		if at := next.line - first; at >= 0 && at < len(raw) {
 			next.raw = []string{raw[at]}
 		}
-		if box := tickBox.FindString(line[0].text); box != "" && line[0].kind == spanText {
+		if box := tickBox().FindString(line[0].text); box != "" && line[0].kind == spanText {
 			next.task, next.spans = true, line.withText(0, line[0].text[len(box):])
 		}
-		if match := tightHeading.FindStringSubmatch(line.String()); match != nil && exactTopic(match[2]) != topicNone {
+		if match := tightHeading().FindStringSubmatch(line.String()); match != nil && exactTopic(match[2]) != topicNone {
 			f.add(piece{kind: pieceHeading, line: next.line, level: len(match[1]), spans: spans{{text: match[2]}}})
 			open = false
 			continue
@@ -222,8 +221,8 @@ func (f *flattener) html(node *ast.HTMLBlock) error {
 		}
 		return nil
 	}
-	for _, match := range htmlTitle.FindAllStringSubmatch(content, -1) {
-		title := spans{{kind: spanBold, text: htmlTag.ReplaceAllString(match[2], ""), line: line}}
+	for _, match := range htmlTitle().FindAllStringSubmatch(content, -1) {
+		title := spans{{kind: spanBold, text: htmlTag().ReplaceAllString(match[2], ""), line: line}}
 		if match[1] == "" {
 			f.add(piece{line: line, spans: title})
 		} else {

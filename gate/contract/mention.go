@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -28,11 +27,11 @@ type mention struct {
 }
 
 var (
-	notAProgram = regexp.MustCompile(`^(?:[A-Z_]+|\S+/|\S+\.(?:md|txt|json|ya?ml|toml|lock|html|css|go|rs|tsx?|jsx?|java|mod))$`)
-	joiner      = regexp.MustCompile(`(?i)^(?:[\s,;.+&→]|and|then|<br\s*/?>)*$`)
-	leadIn      = regexp.MustCompile(`(?i)(?:^[^\pL]*|[:—–→-]|\b(?:run|runs|execute|then|via|with|by|pass|passes))\s*\(?$`)
-	refusal     = regexp.MustCompile(`(?i)\b(?:not|never|don't|no|avoid|manual(?:ly)?|by hand|optional(?:ly)?|instead|e\.g\.|example|if|unless|expected|output|prints?|note|requires?|needs?)\b`)
-	disclaim    = regexp.MustCompile(`(?i)\b(?:not (?:be )?run|not (?:a proof|pinned|required|part of)|never run|manual(?:ly)?|by hand|optional)\b`)
+	notAProgram = lazyRegexp(`^(?:[A-Z_]+|\S+/|\S+\.(?:md|txt|json|ya?ml|toml|lock|html|css|go|rs|tsx?|jsx?|java|mod))$`)
+	joiner      = lazyRegexp(`(?i)^(?:[\s,;.+&→]|and|then|<br\s*/?>)*$`)
+	leadIn      = lazyRegexp(`(?i)(?:^[^\pL]*|[:—–→-]|\b(?:run|runs|execute|then|via|with|by|pass|passes))\s*\(?$`)
+	refusal     = lazyRegexp(`(?i)\b(?:not|never|don't|no|avoid|manual(?:ly)?|by hand|optional(?:ly)?|instead|e\.g\.|example|if|unless|expected|output|prints?|note|requires?|needs?)\b`)
+	disclaim    = lazyRegexp(`(?i)\b(?:not (?:be )?run|not (?:a proof|pinned|required|part of)|never run|manual(?:ly)?|by hand|optional)\b`)
 )
 
 // firmnessNeeded lets looser forms count only where the section has no plainer
@@ -85,7 +84,7 @@ func textMentions(p piece) []mention {
 	return mentions
 }
 
-var itemPrefix = regexp.MustCompile(`^\s*(?:\[[ xX]\]\s+)?`)
+var itemPrefix = lazyRegexp(`^\s*(?:\[[ xX]\]\s+)?`)
 
 // bareMentions reads commands that were written with no backticks, from the
 // source, where * and _ are still themselves.
@@ -99,7 +98,7 @@ func bareMentions(p piece) []mention {
 	var mentions []mention
 	continued := false
 	for i, line := range lines {
-		line = itemPrefix.ReplaceAllString(line, "")
+		line = itemPrefix().ReplaceAllString(line, "")
 		switch {
 		case continued:
 			mentions[len(mentions)-1].text += "\n" + line
@@ -117,15 +116,15 @@ func bareMentions(p piece) []mention {
 // firmness of a command that has words around it.
 func spanMentions(content spans, loose firmness) []mention {
 	first := slices.IndexFunc(content, func(s span) bool { return s.kind == spanCode && looksLikeCommand(s.text) })
-	onlyCode := !slices.ContainsFunc(content, func(s span) bool { return s.kind != spanCode && !joiner.MatchString(s.text) })
+	onlyCode := !slices.ContainsFunc(content, func(s span) bool { return s.kind != spanCode && !joiner().MatchString(s.text) })
 	if onlyCode {
-		first = slices.IndexFunc(content, func(s span) bool { return s.kind == spanCode && !notAProgram.MatchString(s.text) })
+		first = slices.IndexFunc(content, func(s span) bool { return s.kind == spanCode && !notAProgram().MatchString(s.text) })
 	}
 	if first < 0 {
 		return nil
 	}
 	end := first + 1
-	for i := end; i < len(content) && (content[i].kind == spanCode || joiner.MatchString(content[i].text)); i++ {
+	for i := end; i < len(content) && (content[i].kind == spanCode || joiner().MatchString(content[i].text)); i++ {
 		if content[i].kind == spanCode && (onlyCode || looksLikeCommand(content[i].text)) {
 			end = i + 1
 		}
@@ -152,9 +151,9 @@ func spanMentions(content spans, loose firmness) []mention {
 func judgeMention(before, after string, loose firmness) firmness {
 	labelled := strings.HasSuffix(before, ":") && len(strings.Fields(before)) <= 4
 	switch {
-	case disclaim.MatchString(before + " " + after), refusal.MatchString(parenthesis.ReplaceAllString(before, "")), !leadIn.MatchString(before):
+	case disclaim().MatchString(before + " " + after), refusal().MatchString(parenthesis().ReplaceAllString(before, "")), !leadIn().MatchString(before):
 		return inPassing
-	case (labelled || decoration.MatchString(before)) && joiner.MatchString(after):
+	case (labelled || decoration().MatchString(before)) && joiner().MatchString(after):
 		return alone
 	default:
 		return loose

@@ -3,7 +3,6 @@ package contract
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ type Paths []string
 
 const everyFile = "**"
 
-var globSyntax = regexp.MustCompile(`[*?\[\]{}\\!]`)
+var globSyntax = lazyRegexp(`[*?\[\]{}\\!]`)
 
 // split parts the patterns that add files from those that take them out.
 func (p Paths) split() (added, taken []string) {
@@ -64,7 +63,7 @@ func coversAll(wide, narrow []string) bool {
 	return !slices.ContainsFunc(narrow, func(pattern string) bool {
 		// All that a pattern matches lies under the part before its first wildcard.
 		fixed := pattern
-		if globSyntax.MatchString(pattern) {
+		if globSyntax().MatchString(pattern) {
 			fixed, _ = doublestar.SplitPattern(pattern)
 		}
 		inside := fixed != "." && anyMatches(wide, fixed)
@@ -75,7 +74,7 @@ func coversAll(wide, narrow []string) bool {
 // From makes patterns that are written in a folder relative to the repository's
 // root, as those with a leading slash already are.
 func (p Paths) From(dir string) Paths {
-	dir = globSyntax.ReplaceAllString(dir, `\$0`)
+	dir = globSyntax().ReplaceAllString(dir, `\$0`)
 	var rooted Paths
 	for _, pattern := range p {
 		rest := strings.TrimPrefix(pattern, "!")

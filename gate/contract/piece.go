@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -98,10 +97,10 @@ func (p piece) text() string {
 }
 
 var (
-	tickBox    = regexp.MustCompile(`^\s*(?:\[[ xX✓✔~-]?\]|[☐☑☒✅⬜✔✓❌]\x{fe0f}?)(?:\s+|$)`)
-	decoration = regexp.MustCompile(`^[^\pL]*$`)
-	labelEnd   = regexp.MustCompile(`^\s*(?:\([^()]*\))?\s*(?:[:：=—–]|-\s)`)
-	plainLabel = regexp.MustCompile(`(?s)^([^:：=]{1,60})[:：=](.*)$`)
+	tickBox    = lazyRegexp(`^\s*(?:\[[ xX✓✔~-]?\]|[☐☑☒✅⬜✔✓❌]\x{fe0f}?)(?:\s+|$)`)
+	decoration = lazyRegexp(`^[^\pL]*$`)
+	labelEnd   = lazyRegexp(`^\s*(?:\([^()]*\))?\s*(?:[:：=—–]|-\s)`)
+	plainLabel = lazyRegexp(`(?s)^([^:：=]{1,60})[:：=](.*)$`)
 )
 
 // A label is the name with which a paragraph or list item opens.
@@ -113,12 +112,12 @@ type label struct {
 
 // label reads "**Name:** rest", "**Name**: rest", "**Name**" or "Name: rest".
 func (s spans) label() (_ label, found bool) {
-	at := slices.IndexFunc(s, func(part span) bool { return part.kind != spanText || !decoration.MatchString(part.text) })
+	at := slices.IndexFunc(s, func(part span) bool { return part.kind != spanText || !decoration().MatchString(part.text) })
 	if at < 0 || s[at].kind == spanCode || s[at].kind == spanBreak {
 		return label{}, false
 	}
 	bold := s[at].kind == spanBold
-	if match := plainLabel.FindStringSubmatch(s[at].text); match != nil {
+	if match := plainLabel().FindStringSubmatch(s[at].text); match != nil {
 		return label{name: match[1], rest: s.withText(at, match[2]), bold: bold}, true
 	}
 	if !bold {
@@ -126,12 +125,12 @@ func (s spans) label() (_ label, found bool) {
 	}
 	named := label{name: s[at].text, rest: s[at+1:], bold: true}
 	if len(named.rest) > 0 && named.rest[0].kind == spanText {
-		if end := labelEnd.FindString(named.rest[0].text); end != "" {
+		if end := labelEnd().FindString(named.rest[0].text); end != "" {
 			named.rest = named.rest.withText(0, named.rest[0].text[len(end):])
 			return named, true
 		}
 	}
 	remainder := named.rest.lines()[0].String()
-	standsAlone := remainder == "" || parenthesis.FindString(remainder) == remainder
+	standsAlone := remainder == "" || parenthesis().FindString(remainder) == remainder
 	return named, standsAlone || strings.HasSuffix(named.name, ".") || exactTopic(named.name) == topicProofs
 }

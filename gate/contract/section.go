@@ -111,7 +111,7 @@ func (s *splitter) current() *section {
 }
 
 func (s *splitter) topicOf(title string) topic {
-	if s.vague && len(title) < maxTitleLength && vagueProofs.MatchString(titleWords(title)) {
+	if s.vague && len(title) < maxTitleLength && vagueProofs().MatchString(titleWords(title)) {
 		return topicProofs
 	}
 	return topicOf(title)
@@ -154,7 +154,7 @@ func inlineContent(about topic, heading piece) []piece {
 			return []piece{content}
 		}
 	case topicBudget:
-		content.spans[0].text = parenthesis.FindString(heading.text()) + rest
+		content.spans[0].text = parenthesis().FindString(heading.text()) + rest
 		return []piece{content}
 	case topicProofs, topicDone:
 		if named, ok := heading.spans.label(); ok {
@@ -169,7 +169,7 @@ func inlineContent(about topic, heading piece) []piece {
 // "Settings" or "History", from one that opens another section.
 func sortsCriteria(about topic, title string) bool {
 	words := titleWords(title)
-	return words == "settings" || (about == topicExcluded && !outOfScope.MatchString(words) && !disowned.MatchString(title))
+	return words == "settings" || (about == topicExcluded && !outOfScope().MatchString(words) && !disowned().MatchString(title))
 }
 
 func isAside(title string) bool {
@@ -265,7 +265,7 @@ func (s *section) owns(p piece, about topic) bool {
 	inList := p.depth > s.depth || p.task || (p.kind == pieceRow && s.level > 0)
 	switch s.topic {
 	case topicCriteria:
-		if about == topicBudget && !p.task && statesRounds.MatchString(strings.ToLower(p.text())) {
+		if about == topicBudget && !p.task && statesRounds().MatchString(strings.ToLower(p.text())) {
 			return false
 		}
 		named, _ := labelOf(p)

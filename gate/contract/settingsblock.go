@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +20,7 @@ const (
 	maxSettingsDepth  = 16
 )
 
-var yamlFault = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var yamlFault = lazyRegexp(`^yaml: (?:line (\d+): )?`)
 
 func (c *Contract) readSettings(pieces []piece, adds bool) error {
 	c.settingLines = map[string]int{}
@@ -73,11 +72,11 @@ func (d decoder) decodeText(text string, target reflect.Value) error {
 
 func syntaxError(err error, firstLine int) error {
 	line := 1
-	if match := yamlFault.FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
+	if match := yamlFault().FindStringSubmatch(err.Error()); match != nil && match[1] != "" {
 		line, _ = strconv.Atoi(match[1])
 	}
 	return errorAt(firstLine+line-1, "the settings are not valid YAML: %s; indent with spaces, and quote a value that starts with * or holds \": \"",
-		yamlFault.ReplaceAllString(err.Error(), ""))
+		yamlFault().ReplaceAllString(err.Error(), ""))
 }
 
 // fits follows aliases, so that a small text cannot expand without bound.

@@ -2,7 +2,6 @@ package contract
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,11 +14,11 @@ const (
 )
 
 var (
-	prompt          = regexp.MustCompile(`^\s*(?:(?:\([\w.-]+\) )?(?:[\w.-]+@[\w.-]+(?::\S*)?)?\$|[%❯➜]|PS(?: [^>]*)?>)(?:\s+|$)`)
-	secondaryPrompt = regexp.MustCompile(`^\s*>(?: |$)`)
-	escapedLineEnd  = regexp.MustCompile(`[ \t]+\\\n[ \t]*|\\\n[ \t]+`)
-	operatorLineEnd = regexp.MustCompile(`(&&|\|)[ \t]*(?:#.*)?\n\s*`)
-	trailingRemarks = regexp.MustCompile(`(?:\n[ \t]*(?:#.*)?)*\z`)
+	prompt          = lazyRegexp(`^\s*(?:(?:\([\w.-]+\) )?(?:[\w.-]+@[\w.-]+(?::\S*)?)?\$|[%❯➜]|PS(?: [^>]*)?>)(?:\s+|$)`)
+	secondaryPrompt = lazyRegexp(`^\s*>(?: |$)`)
+	escapedLineEnd  = lazyRegexp(`[ \t]+\\\n[ \t]*|\\\n[ \t]+`)
+	operatorLineEnd = lazyRegexp(`(&&|\|)[ \t]*(?:#.*)?\n\s*`)
+	trailingRemarks = lazyRegexp(`(?:\n[ \t]*(?:#.*)?)*\z`)
 )
 
 func parseShell(script string) (*syntax.File, error) {
@@ -75,12 +74,12 @@ func statementText(script string, statement *syntax.Stmt) string {
 		written = strings.TrimSuffix(written, ";")
 	}
 	written = strings.TrimSpace(written)
-	joined := strings.ReplaceAll(escapedLineEnd.ReplaceAllString(written, " "), "\\\n", "")
+	joined := strings.ReplaceAll(escapedLineEnd().ReplaceAllString(written, " "), "\\\n", "")
 	// A here-document's body may lie past the statement's end.
-	withBody := trailingRemarks.ReplaceAllString(script[start:], "")
+	withBody := trailingRemarks().ReplaceAllString(script[start:], "")
 
 	meaning := printShell(statement, syntax.SingleLine(true))
-	for _, text := range []string{operatorLineEnd.ReplaceAllString(joined, "$1 "), joined, written, withBody} {
+	for _, text := range []string{operatorLineEnd().ReplaceAllString(joined, "$1 "), joined, written, withBody} {
 		if file, err := parseShell(text + "\n"); err == nil && len(file.Stmts) == 1 && printShell(file.Stmts[0], syntax.SingleLine(true)) == meaning {
 			return strings.TrimSpace(text)
 		}
@@ -99,13 +98,13 @@ func printShell(node syntax.Node, options ...syntax.PrinterOption) string {
 // of such lines are returned too.
 func stripPrompts(lines []string) (script string, output []int) {
 	marker := prompt
-	if len(lines) > 0 && secondaryPrompt.MatchString(lines[0]) {
+	if len(lines) > 0 && secondaryPrompt().MatchString(lines[0]) {
 		marker = secondaryPrompt
 	}
 	kept := make([]string, len(lines))
 	start, prompted := 0, false
 	for i, line := range lines {
-		mark := marker.FindString(line)
+		mark := marker().FindString(line)
 		switch {
 		case mark == "" && !prompted:
 			kept[i] = line
@@ -113,7 +112,7 @@ func stripPrompts(lines []string) (script string, output []int) {
 			kept[i] = line
 			// After a backslash, "> file" is as likely a redirection as a prompt.
 			if prompted && (!strings.HasSuffix(kept[i-1], `\`) || strings.HasPrefix(line, ">")) {
-				kept[i] = secondaryPrompt.ReplaceAllString(line, "")
+				kept[i] = secondaryPrompt().ReplaceAllString(line, "")
 			}
 		case mark != "":
 			kept[i], start, prompted = line[len(mark):], i, true

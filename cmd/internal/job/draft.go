@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/render"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -18,7 +19,10 @@ import (
 
 const jobsFolder = ".agents/artifacts"
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,63}$`)
+// maxNameLength is not in the pattern, where it would cost every command 2 MB at start-up.
+const maxNameLength = 64
+
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]*$`)
 
 // Draft is what is known of a new job. All but the name may be empty.
 type Draft struct {
@@ -29,7 +33,7 @@ type Draft struct {
 // Write makes the job's contract under a project's root, and returns its path.
 // It overwrites nothing.
 func (d Draft) Write(projectRoot string) (string, error) {
-	if !validName.MatchString(d.Name) {
+	if !validName.MatchString(d.Name) || utf8.RuneCountInString(d.Name) > maxNameLength {
 		return "", fmt.Errorf("%q cannot name a job; use up to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit", d.Name)
 	}
 	name, text := filepath.Join(jobsFolder, d.Name, contract.FileName), []byte(d.markdown())
