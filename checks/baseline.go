@@ -38,14 +38,11 @@ func (r *run) photographBase(ctx context.Context) baseLooks {
 }
 
 func (r *run) serveAndPhotographBase(ctx context.Context) (*viewports.Baseline, error) {
-	scratch, err := r.Change.Checkout(ctx, r.Change.Base, r.Change.Before)
+	scratch, err := r.scratchTree(ctx, r.Change.Base, r.Change.Before)
 	if err != nil {
 		return nil, err
 	}
 	defer scratch.Remove()
-	if err := r.Runner.Grant(scratch.Path); err != nil {
-		return nil, err
-	}
 	dir, web := filepath.Join(scratch.Path, r.Dir), r.bar.Settings.Web
 
 	stopBackground, err := r.buildBase(ctx, dir)

@@ -12,6 +12,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/proof"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
+	"github.com/gauntlet-gate/gauntlet/gate/git"
 )
 
 // executing lists the checks that run the change's code.
@@ -69,16 +70,28 @@ func (r *run) checkOut(ctx context.Context) (remove func(), err error) {
 		r.workDir = filepath.Join(cmp.Or(r.Loop.Checkout, r.Change.Repo.Root()), r.Dir)
 		return func() {}, nil
 	}
-	scratch, err := r.Change.Checkout(ctx, r.Change.Head, r.Change.After)
+	scratch, err := r.scratchTree(ctx, r.Change.Head, r.Change.After)
 	if err != nil {
-		return nil, err
-	}
-	if err := r.Runner.Grant(scratch.Path); err != nil {
-		scratch.Remove()
 		return nil, err
 	}
 	r.workDir = filepath.Join(scratch.Path, r.Dir)
 	return scratch.Remove, nil
+}
+
+// scratchTree checks out a revision for commands to run in.
+func (r *run) scratchTree(ctx context.Context, commit string, tree *git.Tree) (*git.TempDir, error) {
+	scratch, err := r.Change.Checkout(ctx, commit, tree)
+	if err != nil {
+		return nil, err
+	}
+	if err = r.Change.FillSubmodules(ctx, scratch); err == nil {
+		err = r.Runner.Grant(scratch.Path)
+	}
+	if err != nil {
+		scratch.Remove()
+		return nil, err
+	}
+	return scratch, nil
 }
 
 // blocks are the commands to run: without the proof check, only the setup.

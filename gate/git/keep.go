@@ -35,6 +35,8 @@ func (c *Change) Keep(ctx context.Context) error {
 }
 
 // InScratch is the repository of a folder that Checkout made.
-func InScratch(dir *TempDir) *Repo {
-	return &Repo{dir: dir.Path, root: dir.Path, unset: locationVariables}
+func InScratch(dir *TempDir) *Repo { return rootedAt(dir.Path) }
+
+func rootedAt(root string) *Repo {
+	return &Repo{dir: root, root: root, unset: locationVariables}
 }

@@ -23,45 +23,46 @@ func (c *Change) Checkout(ctx context.Context, commit string, tree *Tree) (*Temp
 	if err != nil {
 		return nil, err
 	}
-	if err := c.populate(ctx, dir, commit, tree); err != nil {
+	lenders := []string{c.Repo.objects}
+	if c.snapshot != nil {
+		lenders = append(lenders, filepath.Join(c.snapshot.Path, "objects"))
+	}
+	if err := InScratch(dir).populate(ctx, lenders, commit, tree.id); err != nil {
 		dir.Remove()
 		return nil, fmt.Errorf("cannot check out %.12s in a scratch tree: %w", tree.id, err)
 	}
 	return dir, nil
 }
 
-func (c *Change) populate(ctx context.Context, dir *TempDir, commit string, tree *Tree) error {
-	scratch := InScratch(dir)
+// populate makes an empty folder a repository that borrows objects, first of all
+// those of the repository that it copies.
+func (r *Repo) populate(ctx context.Context, lenders []string, commit, tree string) error {
 	format := "sha1"
-	if len(tree.id) == 64 {
+	if len(tree) == 64 {
 		format = "sha256"
 	}
-	if _, err := scratch.Run(ctx, "init", "--quiet", "--template=", "--object-format="+format); err != nil {
+	if _, err := r.Run(ctx, "init", "--quiet", "--template=", "--object-format="+format); err != nil {
 		return err
 	}
-	if err := c.lendObjects(filepath.Join(dir.Path, ".git")); err != nil {
+	if err := borrowObjects(filepath.Join(r.root, ".git"), lenders); err != nil {
 		return err
 	}
 	if commit != "" {
-		if _, err := scratch.Run(ctx, "update-ref", "--no-deref", "HEAD", commit); err != nil {
+		if _, err := r.Run(ctx, "update-ref", "--no-deref", "HEAD", commit); err != nil {
 			return err
 		}
 	}
-	_, err := scratch.Run(ctx, "read-tree", "--reset", "-u", tree.id)
+	_, err := r.Run(ctx, "read-tree", "--reset", "-u", tree)
 	return err
 }
 
-func (c *Change) lendObjects(gitDir string) error {
-	lenders := []string{c.Repo.objects}
-	if c.snapshot != nil {
-		lenders = append(lenders, filepath.Join(c.snapshot.Path, "objects"))
-	}
+func borrowObjects(gitDir string, lenders []string) error {
 	alternates := filepath.Join(gitDir, "objects", "info", "alternates")
 	if err := os.WriteFile(alternates, []byte(strings.Join(lenders, "\n")+"\n"), 0o644); err != nil {
 		return err
 	}
 	// Without the list of cut-off commits, a shallow clone's history looks damaged.
-	shallow, err := os.ReadFile(filepath.Join(filepath.Dir(c.Repo.objects), "shallow"))
+	shallow, err := os.ReadFile(filepath.Join(filepath.Dir(lenders[0]), "shallow"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
