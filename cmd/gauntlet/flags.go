@@ -54,3 +54,12 @@ func needURLs(command *cobra.Command, urls []string) error {
 	}
 	return nil
 }
+
+// completeWith has the shell offer a flag's values, and not file names.
+func completeWith[T ~string](command *cobra.Command, flag string, values ...T) {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}

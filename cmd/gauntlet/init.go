@@ -28,6 +28,7 @@ func (c *cli) initCommand() *cobra.Command {
 	command.Flags().StringVar(&options.Action, "action", setup.PlaceholderAction, "the action's `REPOSITORY@REF` for the workflows")
 	command.Flags().BoolVar(&options.Solo, "solo", false, "let a pull request's author waive its findings")
 	command.Flags().StringSliceVar(&options.Agents, "agent", nil, "install a skill and a stop hook for `NAME`: claude, codex or gemini")
+	completeWith(command, "agent", "claude", "codex", "gemini")
 	return command
 }
 

@@ -36,6 +36,7 @@ Exit codes: 0 pass, 1 fail, 2 bad usage or a bad contract, 3 not judged.`,
 	})
 	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", "", "run as if started in `DIR`")
 	root.PersistentFlags().StringVar(&c.format, "format", formatText, "what to print: text or json")
+	completeWith(root, "format", formatText, formatJSON)
 	root.AddCommand(
 		c.runCommand(),
 		c.mergeCommand(),

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -71,6 +73,7 @@ func (c *cli) runCommand() *cobra.Command {
 	}
 	flags.addTo(command)
 	command.Flags().StringSliceVar(&only, "only", nil, "run only these `CHECK`s, and record no round")
+	completeWith(command, "only", checks.IDs()...)
 	command.Flags().StringVar(&shard, "shard", "", "do only part `I/N` of the work, for gauntlet merge to judge")
 	addHoldoutAgentFlag(command, &holdout)
 	return command
@@ -78,6 +81,12 @@ func (c *cli) runCommand() *cobra.Command {
 
 // play runs a round on this machine or, given their folders, merges its shards.
 func (c *cli) play(ctx context.Context, request round.Request, out string, shards []string) error {
+	// A reader that leaves, such as `head`, must not end the round with its
+	// servers still running. Unlike ignoring the signal, this is not inherited.
+	closedPipe := make(chan os.Signal, 1)
+	signal.Notify(closedPipe, syscall.SIGPIPE)
+	defer signal.Stop(closedPipe)
+
 	request.Runner, request.Progress = shell.Runner{Live: c.stderr}, c.stderr
 	folder, err := round.OpenFolder(ctx, request, out)
 	if err != nil {
