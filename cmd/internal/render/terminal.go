@@ -162,11 +162,13 @@ func (t Terminal) finding(finding gate.Finding) []string {
 
 func (t Terminal) closing(report gate.Report, findings []gate.Finding) []string {
 	var lines []string
+	which := "all"
 	if len(findings) > maxPrinted {
+		which = "those shown"
 		lines = append(lines, fmt.Sprintf("… and %d more; the JSON report lists every finding.", len(findings)-maxPrinted))
 	}
 	if ids := awaitingWaiver(findings[:min(len(findings), maxPrinted)]); len(ids) > 1 && t.Accept != nil {
-		lines = append(lines, "To accept all that can be waived: "+t.Accept(ids...))
+		lines = append(lines, "To accept "+which+" that can be waived: "+t.Accept(ids...))
 	}
 	for _, note := range report.Notes {
 		lines = append(lines, "Note: "+Line(note))

@@ -71,7 +71,11 @@ func (c context) truth(condition string) truth {
 }
 
 func (c context) evaluate(expression string) value {
-	p := &parser{context: c, tokens: expressionToken.FindAllString(expression, maxTokens)}
+	p := &parser{context: c, tokens: expressionToken.FindAllString(expression, maxTokens+1)}
+	if len(p.tokens) > maxTokens {
+		// The part that is not read may overturn the rest.
+		return value{truth: maybe}
+	}
 	return p.or()
 }
 
