@@ -17,6 +17,8 @@ var (
 	missingProgram = regexp.MustCompile(`(?m)^bash: (?:line \d+: )?.*: command not found$`)
 	// compileError captures the file that a compiler of Go, C, Java or Rust refuses.
 	compileError = regexp.MustCompile(`(?m)^(?:vet: )?(\S+\.go):\d+:\d+: |^(\S+):\d+(?::\d+)?: (?:fatal )?error: |^error(?:\[E\d+\])?: .*\n *--> (\S+):\d+:\d+`)
+	// undefinedName is Python or Node refusing a name in a script that was given inline.
+	undefinedName = regexp.MustCompile(`(?m)^Traceback .*\n  File "<(?:string|stdin)>".*\n(?:    .*\n)*NameError: |^ReferenceError: .* is not defined\n +at \[(?:eval|stdin)\]:`)
 	// stumble is a line that says that something could not be read, found or reached.
 	stumble = regexp.MustCompile(`(?im)^.*(?:syntax ?error|(?:Indentation|Name|Reference|Import)Error|no module named|cannot find (?:module|package)|` +
 		`can(?:not|'t) open|no such file|: not found|connection refused|ECONNREFUSED|(?:failed to|couldn't|could not) connect).*$`)
@@ -26,6 +28,9 @@ var (
 // project may be what has a syntax error or lacks a module, so such a failure is
 // put down to the reproduction only if it is the same without the project.
 func (l *lab) misfire(ctx context.Context, script, output string) (string, error) {
+	if undefinedName.MatchString(output) {
+		return "uses a name that it never defines", nil
+	}
 	listed, err := l.checkout.Run(ctx, "--git-dir=.git", "ls-files", "-z")
 	if err != nil {
 		return "", err
