@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -157,7 +158,7 @@ func (c *check) conclude(demand demand) {
 	for _, x := range c.crossings {
 		ran += len(x.runs[asHead].cases)
 	}
-	c.result.Summary = fmt.Sprintf("%s crossed, %d from red to green", count(ran, "test"), len(c.evidence))
+	c.result.Summary = fmt.Sprintf("%s crossed, %d from red to green", phrase.Count(ran, "test"), len(c.evidence))
 	// The test that would show the fix may be in a command that still fails.
 	waiting := slices.ContainsFunc(c.proofs, func(p *pinned) bool { return !p.passed() && p.looksLikeTests() })
 	if demand.claim == "" || len(c.evidence) > 0 || c.unsure || waiting {
@@ -189,13 +190,6 @@ func (c *check) note(format string, args ...any) {
 	if note := fmt.Sprintf(format, args...); !slices.Contains(c.result.Notes, note) {
 		c.result.Notes = append(c.result.Notes, note)
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // some lists the first few of many names.

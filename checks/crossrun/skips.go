@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/crossrun/internal/scratch"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/testrun"
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
@@ -39,7 +40,7 @@ func (c *check) findSkips(ctx context.Context, x *crossing) error {
 		finding := c.SkipRule.Finding(fmt.Sprintf("The runner ran %s on the base, and does not on the head.", some(names)))
 		finding.Path, finding.Line, finding.Subject = c.changes.renamed(file), first.Line, first.Name
 		finding.Detail = x.runs[asHead].of(first).Message
-		finding.After = fmt.Sprintf("%s not run", count(len(names), "test"))
+		finding.After = fmt.Sprintf("%s not run", phrase.Count(len(names), "test"))
 		finding.Message += hidesNote(x, lost[file])
 		c.report(finding, x.runs[asHead].log)
 	}

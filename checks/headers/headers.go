@@ -4,13 +4,13 @@ package headers
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/site"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -95,10 +95,7 @@ func judge(observations []observation, audit contract.HeaderAudit) gate.Result {
 		found.add(seen.requested, slices.DeleteFunc(advise(seen), func(f gate.Finding) bool { return audit.Exempts(f.Header) }))
 	}
 	result.Findings = found.findings()
-	result.Summary = fmt.Sprintf("%d pages", judged)
-	if judged == 1 {
-		result.Summary = "1 page"
-	}
+	result.Summary = phrase.Count(judged, "page")
 	if len(audit.Exempt) > 0 {
 		result.Notes = append(result.Notes, "Exempt by web.headers.exempt: "+strings.Join(audit.Exempt, ", ")+".")
 	}

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -46,10 +47,7 @@ func Check(ctx context.Context, change *git.Change, settings contract.Settings) 
 		return gate.NotJudged(gate.CheckSecrets, "cannot read the change's commits: "+err.Error()), nil
 	}
 	versions = slices.DeleteFunc(versions, func(v version) bool { return settings.Ignores(v.path) })
-	result := gate.Result{ID: gate.CheckSecrets, Status: gate.StatusPass, Summary: fmt.Sprintf("%d changed files", len(versions))}
-	if len(versions) == 1 {
-		result.Summary = "1 changed file"
-	}
+	result := gate.Result{ID: gate.CheckSecrets, Status: gate.StatusPass, Summary: phrase.Count(len(versions), "changed file")}
 	if len(versions) == 0 {
 		return result, nil
 	}

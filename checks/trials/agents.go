@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/checks/trials/internal/plan"
 	"github.com/gauntlet-gate/gauntlet/gate/agent"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -54,7 +55,7 @@ func (a Agents) playStage(ctx context.Context, bench *Bench, trial Trial, it *It
 	}
 	written, err := askBlind(ctx, a.Change, a.Attacker, attackerPrompt(trial, a.Surface, it.Stage, earlier), func(answer attacks) error {
 		if len(answer.Plans) < fewestPlans || len(answer.Plans) > mostPlans {
-			return fmt.Errorf("it has %s; write %d to %d", count(len(answer.Plans), "plan"), fewestPlans, mostPlans)
+			return fmt.Errorf("it has %s; write %d to %d", phrase.Count(len(answer.Plans), "plan"), fewestPlans, mostPlans)
 		}
 		for n, attack := range answer.Plans {
 			if _, err := compile(attack.Steps, a.Surface.Users); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
 
@@ -45,5 +46,5 @@ func Join(result *gate.Result, shares []gate.Result, ids []string) {
 }
 
 func summarize(whole *gate.Trials) string {
-	return fmt.Sprintf("%s: %s, %s risk", count(len(whole.Outcomes), "trial"), whole.Clearance, whole.Risk)
+	return fmt.Sprintf("%s: %s, %s risk", phrase.Count(len(whole.Outcomes), "trial"), whole.Clearance, whole.Risk)
 }

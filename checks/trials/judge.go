@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/checks/trials/internal/probe"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -73,7 +74,7 @@ func (r record) blockerFindings(probed []gate.Finding) []gate.Finding {
 	for n, b := range r.Blockers {
 		name := fmt.Sprintf("%s, blocker %d", r.ID, n+1)
 		if b.Failed > 0 {
-			add(b.Risk, name, fmt.Sprintf("A withheld invariant of %q is violated: %d of its %s held", r.Title, b.Held, count(b.Total, "assertion")))
+			add(b.Risk, name, fmt.Sprintf("A withheld invariant of %q is violated: %d of its %s held", r.Title, b.Held, phrase.Count(b.Total, "assertion")))
 		}
 		for _, incident := range b.Incidents {
 			if !slices.ContainsFunc(probed, func(f gate.Finding) bool { return f.Subject == subjectOf(incident) }) {
@@ -156,29 +157,22 @@ func (r record) describe(outcome gate.TrialOutcome) string {
 	coverage := outcome.Coverage
 	text := fmt.Sprintf("%s: %s, %s risk, holdout score %s, confidence %.2f.", r.ID, outcome.Clearance, outcome.Risk, score, outcome.Confidence)
 	if coverage.Endpoints > 0 {
-		text += fmt.Sprintf(" Covered %s (%s) with %s and %s, in %d of %d stages.", count(coverage.Endpoints, "endpoint"), strings.Join(coverage.Methods, ", "),
-			count(coverage.Assertions, "assertion"), count(coverage.Probes, "probe"), len(coverage.Stages), stageCount)
+		text += fmt.Sprintf(" Covered %s (%s) with %s and %s, in %d of %d stages.", phrase.Count(coverage.Endpoints, "endpoint"), strings.Join(coverage.Methods, ", "),
+			phrase.Count(coverage.Assertions, "assertion"), phrase.Count(coverage.Probes, "probe"), len(coverage.Stages), stageCount)
 	}
 	if len(r.Stages) > 0 && r.Stages[0].Accepted < r.Stages[0].Probes {
 		text += fmt.Sprintf(" The app refused %d of the %s that probes are made from, so those went less deep.",
-			r.Stages[0].Probes-r.Stages[0].Accepted, count(r.Stages[0].Probes, "request"))
+			r.Stages[0].Probes-r.Stages[0].Accepted, phrase.Count(r.Stages[0].Probes, "request"))
 	}
 	skipped := 0
 	for _, stage := range r.Stages {
 		skipped += stage.Skipped
 	}
 	if skipped > 0 {
-		text += fmt.Sprintf(" Left out %s: over trials.max_probes, rate-limited, or with no record to act on.", count(skipped, "probe"))
+		text += fmt.Sprintf(" Left out %s: over trials.max_probes, rate-limited, or with no record to act on.", phrase.Count(skipped, "probe"))
 	}
 	if outcome.EndedEarly && len(r.Stages) > 0 {
 		text += " A high-risk failure ended the ladder early, at " + r.Stages[len(r.Stages)-1].Name + "."
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
@@ -131,7 +132,7 @@ func Judge(plays []Play, threshold float64) gate.Result {
 		records = append(records, play.record())
 		for _, holdout := range play.Holdouts {
 			if aside := holdout.setAside(); aside > 0 {
-				notes = append(notes, fmt.Sprintf("%s, blocker %d: the evaluator set aside %s in which an assertion failed.", play.ID, holdout.Blocker, count(aside, "plan")))
+				notes = append(notes, fmt.Sprintf("%s, blocker %d: the evaluator set aside %s in which an assertion failed.", play.ID, holdout.Blocker, phrase.Count(aside, "plan")))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
 
@@ -61,7 +62,7 @@ func reconcile(standing, before, after revision, sources Sources) Set {
 		trial.blockers = slices.DeleteFunc(slices.Clone(trial.blockers), after.covers)
 		newer := slices.DeleteFunc(slices.Clone(trial.blockers), before.covers)
 		if lost := len(trial.blockers) - len(newer); lost > 0 {
-			message := fmt.Sprintf("The change drops or loosens %d of the %s of the trial %s", lost, count(all, "blocker"), trial.ID)
+			message := fmt.Sprintf("The change drops or loosens %d of the %s of the trial %s", lost, phrase.Count(all, "blocker"), trial.ID)
 			if set.weaken(sources, trial.File, message, before, after) {
 				trial.blockers = newer
 			}
@@ -96,7 +97,7 @@ func (s *Set) noteOwnPlans(sources Sources, trial Trial, before, after revision)
 	if len(own) == 0 {
 		return
 	}
-	finding := sources.Weakened.Finding(fmt.Sprintf("The change writes its own test for %s of the trial %s, where the base has only a sentence", count(len(own), "blocker"), trial.ID))
+	finding := sources.Weakened.Finding(fmt.Sprintf("The change writes its own test for %s of the trial %s, where the base has only a sentence", phrase.Count(len(own), "blocker"), trial.ID))
 	finding.Subject = "steps for a sentence"
 	finding.Remedy = "Have a maintainer check that the steps test the sentence, and accept this finding. With agents.holdout set, an agent plans the sentence too, and no waiver is needed."
 	s.OwnPlans = append(s.OwnPlans, atEdit(finding, trial.File, before, after))

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/site"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
@@ -115,7 +116,7 @@ func median(times []time.Duration) float64 {
 // the browser's, added up. Shared pages count in each, so it is an upper bound.
 func BenchmarkMemory(b *testing.B) {
 	for _, rounds := range []int{1, 10} {
-		b.Run(count(10*rounds, "page"), func(b *testing.B) {
+		b.Run(phrase.Count(10*rounds, "page"), func(b *testing.B) {
 			app, peak := benchSite(b, rounds), 0
 			done, sampled := make(chan struct{}), make(chan struct{})
 			go func() {

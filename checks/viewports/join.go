@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 )
@@ -51,5 +52,5 @@ func Join(result *gate.Result, sightings []Sighting, pages []string, web contrac
 }
 
 func summary(pages int, web contract.Web) string {
-	return fmt.Sprintf("%s at %s", count(pages, "page"), listWidths(widthsOf(devices(web.Widths))))
+	return fmt.Sprintf("%s at %s", phrase.Count(pages, "page"), listWidths(widthsOf(devices(web.Widths))))
 }

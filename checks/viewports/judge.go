@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 )
 
@@ -166,7 +167,7 @@ func (m *merger) list() []gate.Finding {
 	for _, shared := range m.causes {
 		finding := shared.first
 		if len(shared.otherPages) > 0 {
-			finding.Message += fmt.Sprintf(" The same on %s.", count(len(shared.otherPages), "more page"))
+			finding.Message += fmt.Sprintf(" The same on %s.", phrase.Count(len(shared.otherPages), "more page"))
 			finding.Detail = strings.TrimSpace(finding.Detail + "\nAlso on: " + strings.Join(shorten(shared.otherPages), ", "))
 		}
 		findings = append(findings, finding)
@@ -207,7 +208,7 @@ func (l *failureList) reasons() []string {
 		pages := slices.Compact(f.pages)
 		where := pages[0]
 		if len(pages) > 1 {
-			where += " and " + count(len(pages)-1, "more page")
+			where += " and " + phrase.Count(len(pages)-1, "more page")
 		}
 		slices.Sort(f.widths)
 		reasons = append(reasons, fmt.Sprintf("%s at %s: %s", where, listWidths(slices.Compact(f.widths)), f.text))

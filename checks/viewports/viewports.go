@@ -5,7 +5,6 @@ package viewports
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,11 +108,4 @@ func listWidths(widths []int) string {
 		return words[0] + "px"
 	}
 	return strings.Join(words[:last], ", ") + " and " + words[last] + "px"
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

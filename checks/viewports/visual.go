@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/browser"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/site"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -55,7 +56,7 @@ func (b *Baseline) Compare(ctx context.Context, head *site.Site, settings contra
 			compared++
 		}
 	}
-	result.Summary += fmt.Sprintf(", %s compared with the base", count(compared, "screenshot"))
+	result.Summary += fmt.Sprintf(", %s compared with the base", phrase.Count(compared, "screenshot"))
 	if len(fresh) > 0 {
 		result.Notes = append(result.Notes, "Not in the base, so not compared: "+strings.Join(shorten(slices.Compact(fresh)), ", "))
 	}
@@ -101,7 +102,7 @@ func (b *Baseline) compare(ctx context.Context, v *visitor, address string, visu
 	}
 
 	message := fmt.Sprintf("At %dpx, %.2f%% of %s (%s) differs from the base, between %dpx and %dpx from the top.",
-		width, max(diff.percent(), 0.01), pagePath(address), count(diff.changed, "pixel"), diff.bounds.Min.Y, diff.bounds.Max.Y)
+		width, max(diff.percent(), 0.01), pagePath(address), phrase.Count(diff.changed, "pixel"), diff.bounds.Min.Y, diff.bounds.Max.Y)
 	if old.Rect.Dy() != now.Rect.Dy() {
 		message += fmt.Sprintf(" Its height went from %dpx to %dpx.", old.Rect.Dy(), now.Rect.Dy())
 	}

@@ -3,6 +3,7 @@
 package output
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -27,6 +28,7 @@ const (
 const DefaultDir = ".gauntlet/out"
 
 const (
+	ledgersDir = "ledgers"
 	ignoreFile = ".gitignore"
 	// ignoreAll also marks the folder as ours to clear.
 	ignoreAll = "# Gauntlet's output folder.\n*\n"
@@ -101,10 +103,30 @@ func (f *Folder) claimIfEmpty() error {
 	return f.root.WriteFile(ignoreFile, []byte(ignoreAll), 0o644)
 }
 
+func (f *Folder) ours() bool {
+	mark, _ := f.Read(ignoreFile)
+	return string(mark) == ignoreAll
+}
+
+// RefuseToReplace fails if one of the named files is there, in a folder that no
+// earlier run has written to. It is then the user's own.
+func (f *Folder) RefuseToReplace(names ...string) error {
+	report, _ := f.Read(ReportFile)
+	if _, err := f.root.Stat(ledgersDir); err == nil || f.ours() || bytes.Contains(report, []byte(`"run_state"`)) {
+		return nil
+	}
+	for _, name := range names {
+		if _, err := f.root.Lstat(name); err == nil {
+			return fmt.Errorf("%s was not written by gauntlet, and a run would replace it; name another folder with --out", filepath.Join(f.Path, name))
+		}
+	}
+	return nil
+}
+
 // ResetEvidence leaves an evidence folder that holds nothing from earlier runs.
 // In a folder that was not empty when first used, nothing is deleted.
 func (f *Folder) ResetEvidence() error {
-	if mark, _ := f.Read(ignoreFile); string(mark) == ignoreAll {
+	if f.ours() {
 		if err := f.root.RemoveAll(EvidenceDir); err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ import (
 // digest keeps long names, and names that differ only in case, apart.
 func ledgerName(branch string) string {
 	sum := sha256.Sum256([]byte(branch))
-	return fmt.Sprintf("ledgers/%.100s-%x.json", url.PathEscape(cmp.Or(branch, "HEAD")), sum[:4])
+	return fmt.Sprintf("%s/%.100s-%x.json", ledgersDir, url.PathEscape(cmp.Or(branch, "HEAD")), sum[:4])
 }
 
 // Ledger returns the branch's ledger. One that is damaged is moved aside, and

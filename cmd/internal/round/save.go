@@ -39,6 +39,13 @@ var files = []struct {
 // Prepare clears what an earlier run said, so that a run that dies leaves no
 // verdict or packet that could be taken for its own. The rounds stay.
 func Prepare(folder *output.Folder) error {
+	names := []string{packet.DocumentFile}
+	for _, file := range files {
+		names = append(names, file.name)
+	}
+	if err := folder.RefuseToReplace(names...); err != nil {
+		return err
+	}
 	errs := []error{packet.Remove(folder), folder.Remove(shardFile), folder.ResetEvidence()}
 	for _, file := range files {
 		if !file.ofRound {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/phrase"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
@@ -35,9 +36,9 @@ func Run(ctx context.Context, change *git.Change, settings contract.Settings, sc
 	}
 	running.Wait()
 
-	result := gate.Result{ID: gate.CheckLoweredBar, Status: gate.StatusPass, Summary: countFiles(len(input.Files))}
+	result := gate.Result{ID: gate.CheckLoweredBar, Status: gate.StatusPass, Summary: phrase.Count(len(input.Files), "changed file")}
 	if skipped := len(change.Files) - len(input.Files); skipped > 0 {
-		result.Notes = append(result.Notes, "Left alone as ignored or vendored: "+countFiles(skipped)+".")
+		result.Notes = append(result.Notes, "Left alone as ignored or vendored: "+phrase.Count(skipped, "changed file")+".")
 	}
 	for i, scanner := range scanners {
 		result.Findings = append(result.Findings, findings[i]...)
@@ -61,11 +62,4 @@ func asError(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error, please report it: %v", cause)
 	}
-}
-
-func countFiles(n int) string {
-	if n == 1 {
-		return "1 changed file"
-	}
-	return fmt.Sprintf("%d changed files", n)
 }
