@@ -90,7 +90,8 @@ func (r Report) Blocking() int {
 }
 
 // HardGates counts the gates that no waiver reaches: each proof, each
-// mandatory header on each page, and each page at each width.
+// mandatory header on each page, each page at each width, and each trial,
+// which fails as a hard gate when its risk is high.
 func (r Report) HardGates() (passed, total int) {
 	for _, result := range r.Checks {
 		for _, status := range result.hardGates() {
@@ -117,6 +118,11 @@ func (r Result) hardGates() []Status {
 	}
 	for _, viewport := range r.Viewports {
 		statuses = append(statuses, viewport.Status)
+	}
+	if r.Trials != nil {
+		for _, trial := range r.Trials.Outcomes {
+			statuses = append(statuses, trial.hardGate())
+		}
 	}
 	return statuses
 }

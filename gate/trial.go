@@ -59,3 +59,14 @@ type TrialCoverage struct {
 	Assertions int      `json:"assertions"`
 	Probes     int      `json:"probes"`
 }
+
+func (t TrialOutcome) hardGate() Status {
+	switch {
+	case t.Risk == RiskHigh:
+		return StatusFail
+	case t.Clearance == ClearanceNotJudged:
+		return StatusNotJudged
+	default:
+		return StatusPass
+	}
+}
