@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/gauntlet-gate/gauntlet/cmd/internal/render"
@@ -19,16 +18,11 @@ import (
 // other codes.
 const exitUsage = 2
 
-// heapFloor spares a short run most of its garbage collections. The collector
-// counts a buffer of this size as live, and the system never has to supply it.
-const heapFloor = 32 << 20
-
 func main() {
-	floor := make([]byte, heapFloor)
+	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	code := execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
-	runtime.KeepAlive(floor)
 	os.Exit(code)
 }
 
