@@ -12,14 +12,16 @@ import (
 // the bodies of the others are blanked before parsing, which saves most of the
 // work. Whatever might make that matter sends the file back to be read in full.
 
-// piece is a test, found by its indentation. Its body is text[body:end].
-type piece struct{ start, body, end int }
+// piece is a test, found by its indentation. Its body is text[body:end], and
+// its closing line, if it has one, text[end:next].
+type piece struct{ start, body, end, next int }
 
 // outline cuts a file into its tests, and returns all the other lines too.
 func outline(text []byte, openings []string) (pieces []piece, rest []byte) {
 	for at := 0; at < len(text); {
 		line := lineAt(text, at)
 		if p, next := pieceAt(text, at, openings); next > 0 {
+			p.next = next
 			pieces, at = append(pieces, p), next
 			continue
 		}
@@ -49,7 +51,7 @@ func pieceAt(text []byte, at int, openings []string) (found piece, next int) {
 	if !opens || !braced && !bytes.HasSuffix(heading, []byte(":")) {
 		return piece{}, 0
 	}
-	found = piece{at, at + len(first), at + len(first)}
+	found = piece{start: at, body: at + len(first), end: at + len(first)}
 	var line []byte
 	for next = found.body; next < len(text); next += len(line) {
 		if line = lineAt(text, next); len(bytes.TrimSpace(line)) == 0 {
@@ -77,7 +79,8 @@ func isClosed(body []byte) bool {
 }
 
 // blankEqualTests returns both sides with a stub for the body of each test that
-// they share, and where the stubs are. Offsets and lines stay as they were.
+// they share, and where the stubs are. Of a row of such tests, only the first and
+// the last are left. Offsets and lines stay as they were.
 func blankEqualTests(texts [2][]byte, openings []string) (blanked [2][]byte, stubs [2][]int32) {
 	var pieces [2][]piece
 	var rest [2][]byte
@@ -87,27 +90,19 @@ func blankEqualTests(texts [2][]byte, openings []string) (blanked [2][]byte, stu
 	if !bytes.Equal(rest[0], rest[1]) {
 		return texts, stubs
 	}
-	before := make(map[string]piece, len(pieces[0]))
-	for _, p := range pieces[0] {
-		before[string(texts[0][p.start:p.end])] = p
-	}
-	// A new test may take the place of one with its name, and must not pass for its stub.
-	added := map[string]int{}
-	for i, weight := range []int{-1, 1} {
-		for _, p := range pieces[i] {
-			added[nameOf(texts[i][p.start:p.body])] += weight
-		}
-	}
+	shared := sharedTests(texts, pieces)
+	apart := !usesEdited(texts, pieces, shared, rest[0])
 	blanked = [2][]byte{bytes.Clone(texts[0]), bytes.Clone(texts[1])}
-	for _, now := range pieces[1] {
-		test := texts[1][now.start:now.end]
-		old, shared := before[string(test)]
-		if !shared || added[nameOf(texts[1][now.start:now.body])] > 0 || !isClosed(texts[1][now.body:now.end]) {
-			continue
-		}
-		delete(before, string(test))
-		for i, p := range []piece{old, now} {
-			stubs[i] = append(stubs[i], int32(p.body+blank(blanked[i][p.body:p.end])))
+	for at, test := range shared {
+		// The two ends of a row of such tests show whatever befalls the row.
+		inner := apart && test.unique && at > 0 && at+1 < len(shared) &&
+			test.follows(shared[at-1], texts) && shared[at+1].follows(test, texts)
+		for i, p := range test.sides {
+			if inner {
+				erase(blanked[i][p.start:p.next])
+			} else {
+				stubs[i] = append(stubs[i], int32(p.body+blank(blanked[i][p.body:p.end])))
+			}
 		}
 	}
 	slices.Sort(stubs[0])
@@ -127,13 +122,17 @@ func nameOf(heading []byte) string {
 // blank leaves of a body one statement, 0, and returns its offset.
 func blank(body []byte) int {
 	first := len(body) - len(bytes.TrimLeft(body, " \t\n"))
-	for at := first; at < len(body); at++ {
-		if body[at] != '\n' {
-			body[at] = ' '
-		}
-	}
+	erase(body[first:])
 	body[first] = '0'
 	return first
+}
+
+func erase(text []byte) {
+	for at := range text {
+		if text[at] != '\n' {
+			text[at] = ' '
+		}
+	}
 }
 
 // outlineSuffices reports whether the blanked tests can have no bearing on the
