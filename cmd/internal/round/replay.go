@@ -80,7 +80,9 @@ func firstParents(ctx context.Context, repo *git.Repo, head string, last int) ([
 func (p *PastCommit) scan(ctx context.Context, repo *git.Repo, settings contract.Settings) error {
 	change, err := repo.Compare(ctx, p.parent, p.Commit)
 	if err != nil {
-		return err
+		// A clone may lack the files of an old commit, which says nothing of the others.
+		p.Verdict, p.Reason, p.Findings = gate.VerdictNotJudged, err.Error(), []gate.Finding{}
+		return ctx.Err()
 	}
 	defer change.Close()
 	report := scanChange(ctx, change, settings, nil)
