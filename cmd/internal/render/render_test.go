@@ -65,7 +65,7 @@ func markup(root *html.Node) string {
 		switch {
 		case node.Type == html.CommentNode:
 			counts["comment"]++
-		case node.Type == html.ElementNode && !strings.Contains(" code pre p ", " "+node.Data+" "):
+		case node.Type == html.ElementNode && node.Data != "code" && node.Data != "pre" && node.Data != "p":
 			counts[node.Data]++
 		case node.Type == html.TextNode && node.Parent.Data != "code" && regexp.MustCompile(`@\w|#\d`).MatchString(node.Data):
 			counts["mention"]++
@@ -111,7 +111,7 @@ func TestSummaryOpensWithTheCounts(t *testing.T) {
 	report, _ := reportOf("word")
 	report.Checks = report.Checks[:3]
 	for _, text := range []string{render.Summary(report, render.Unlimited), render.Terminal{}.Text(report)} {
-		opening := text[:strings.Index(text, "Compared")]
+		opening, _, _ := strings.Cut(text, "Compared")
 		// Two of three checks ran: 13.3 cells, rounded down.
 		for _, want := range []string{"FAIL", "ACTIVE", "Checks processed", strings.Repeat("█", 13) + strings.Repeat("░", 7), "hard gates 0/2", "1 blocking finding"} {
 			if !strings.Contains(opening, want) {
