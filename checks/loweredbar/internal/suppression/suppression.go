@@ -4,6 +4,7 @@ package suppression
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ var Scanner = scan.Scanner{Name: "directives", Rules: []gate.Rule{rule}, Scan: r
 
 var rule = gate.Rule{
 	ID: "suppression", Check: gate.CheckLoweredBar, Severity: gate.P1, Default: gate.Block, Waivable: true, Configurable: true,
-	Summary: "A new or wider directive silences a lint, type, coverage, security or mutation check.",
+	Summary: "A new or wider directive silences a lint, type, coverage, security or mutation check, or one that turned a check on is removed.",
 	Reason: "The tool still reports success, but no longer about this code. A directive that is moved, narrowed or kept on an " +
 		"edited line is not new, and neither text in strings and docs nor `@ts-expect-error` on a new line of a test counts.",
 	Example: gate.Example{
@@ -45,6 +46,13 @@ type fileClaims struct {
 
 func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 	files := slices.DeleteFunc(slices.Clone(in.Files), func(file git.File) bool { return holdsNoCode(file.Path()) })
+	added, errAdded := addedDirectives(ctx, in, files)
+	removed, errRemoved := removedOptIns(ctx, in, files)
+	// Both read the same files, so one error names those that cannot be read.
+	return append(added, removed...), cmp.Or(errAdded, errRemoved)
+}
+
+func addedDirectives(ctx context.Context, in *scan.Input, files []git.File) ([]gate.Finding, error) {
 	compared, err := scan.Map(ctx, files, func(file git.File) (fileClaims, error) {
 		claims, err := compare(ctx, in, file, in.After)
 		if len(claims.added) == 0 {
