@@ -24,6 +24,12 @@ var Scanner = scan.Scanner{
 }
 
 func scanChange(ctx context.Context, input *scan.Input) ([]gate.Finding, error) {
+	settings, errSettings := compareSettings(ctx, input)
+	retries, errRetries := addedRetries(ctx, input)
+	return append(settings, retries...), errors.Join(errSettings, errRetries)
+}
+
+func compareSettings(ctx context.Context, input *scan.Input) ([]gate.Finding, error) {
 	change := revision.Open(ctx, input.Change, input.Files)
 	if !slices.ContainsFunc(change.Paths, func(name string) bool { return setting.MayMatter(name) || pipeline.MayMatter(name) }) {
 		return nil, nil

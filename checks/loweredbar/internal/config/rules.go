@@ -6,7 +6,7 @@ var thresholdLowered = gate.Rule{
 	ID: "threshold-lowered", Check: gate.CheckLoweredBar, Severity: gate.P1, Default: gate.Block, Waivable: true, Configurable: true,
 	Summary: "A floor went down, a cap or a retry count went up, or a limit was removed.",
 	Reason: "A limit that moves whenever it is missed holds nothing. Limits are compared across the whole change, in " +
-		"configuration, flags and scripts, so tightening one or moving it to another file is silent.",
+		"configuration, flags, scripts and the retry marks of existing test files, so tightening one or moving it to another file is silent.",
 	Example: gate.Example{
 		Path:   ".coveragerc",
 		Before: "[report]\nfail_under = 90\n",

@@ -39,7 +39,16 @@ func (d *diff) wasInForce(fact Fact) bool {
 	if _, known := d.inUse[name]; !known {
 		d.inUse[name] = d.isConfigured(d.change.Before, name) || d.change.Before.Mentions(fact.tool.words())
 	}
-	return d.inUse[name]
+	return d.inUse[name] || d.excludesOwnTests(fact)
+}
+
+// excludesOwnTests reports whether a runner leaves out a test of the base that
+// names it. A runner needs no configuration to be in use.
+func (d *diff) excludesOwnTests(fact Fact) bool {
+	return fact.tool.Does == "test" && fact.direction == exclude && slices.ContainsFunc(d.change.Before.Paths(), func(name string) bool {
+		return within(name, fact.dir) && testFile.MatchString(name) && Covers(fact.value, name) &&
+			strings.Contains(d.change.Before.Peek(name), strings.ToLower(fact.tool.Name))
+	})
 }
 
 // isConfigured reports whether a side has settings for a tool in the folders read.
