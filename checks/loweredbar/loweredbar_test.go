@@ -9,6 +9,8 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate/git/gittest"
 )
 
+func TestCases(t *testing.T) { scantest.Run(t, "testdata", scanners...) }
+
 func TestEveryRuleIsDocumented(t *testing.T) {
 	seen := map[string]bool{}
 	for _, rule := range Rules() {

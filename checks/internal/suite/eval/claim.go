@@ -23,7 +23,7 @@ func isCondition(v *value) bool {
 	if v.Text == "&&" || v.Text == "||" {
 		return !slices.ContainsFunc(v.Args, func(side *value) bool { return !isCondition(side) })
 	}
-	return opposites[v.Text] != "" || slices.Contains([]string{"!", "loose", "strict", "deep", "near", "raises"}, v.Text) ||
+	return opposites[v.Text] != "" || slices.Contains([]string{"!", "loose", "strict", "deep", "near", "raises", "blank"}, v.Text) ||
 		slices.Contains(predicates, suite.Relation(v.Text))
 }
 
@@ -54,6 +54,8 @@ func (m *machine) normalize(v *value) suite.Claim {
 		return suite.Claim{Subject: withoutView(a), Relation: suite.Empty, Negated: true}
 	case v.Text == "empty", v.Text == "snapshot":
 		return suite.Claim{Subject: a, Relation: suite.Relation(v.Text)}
+	case v.Text == "blank":
+		return suite.Claim{Subject: a, Relation: suite.Empty, Strictness: suite.Lax}
 	case b == nil:
 	case v.Text == "||":
 		return m.either(v)

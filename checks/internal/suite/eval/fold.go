@@ -158,7 +158,7 @@ func foldUnary(name string, a *value) *value {
 		return number(float64(len(a.Args)))
 	case name == "len" && a.Kind == tree.KindString:
 		return number(float64(len(a.Text)))
-	case name == "empty" && (isLiteral(a) || a.IsScalar()):
+	case (name == "empty" || name == "blank") && (isLiteral(a) || a.IsScalar()):
 		return boolean(a.IsZero())
 	}
 	return nil

@@ -18,6 +18,8 @@ func (m *machine) operator(n *node, s *scope) *value {
 			m.inert = swallowed
 			return op("error", m.attempt(n.Kid(0), s))
 		}
+	case "watch":
+		return op("error", m.attempt(n.Kid(0), s))
 	case "ref":
 		return m.reference(n.Kid(0), s)
 	}

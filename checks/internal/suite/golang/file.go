@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -146,6 +147,9 @@ func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 	case name == "TestMain", name == "init":
 		return nil
 	case (hasTestPrefix(name, "Test") || hasTestPrefix(name, "Fuzz")) && len(params) == 1:
+		if endsByStartingGoroutine(d.Body) {
+			body = append(slices.Clone(body[:len(body)-1]), tree.Inert("runs in a goroutine that nothing waits for", body[len(body)-1]))
+		}
 		return []*tree.Node{function, tree.Test(tree.String(name), l.bindTester(params, body)...).At(span)}
 	case hasTestPrefix(name, "Example"):
 		if output := l.exampleOutput(d); output != nil {

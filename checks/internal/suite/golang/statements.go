@@ -56,6 +56,24 @@ func (l *lowerer) statements(list []ast.Stmt) []*tree.Node {
 	return nodes
 }
 
+// endsByStartingGoroutine reports whether a body's last act is a go statement,
+// with nothing deferred that could wait for it.
+func endsByStartingGoroutine(body *ast.BlockStmt) bool {
+	if body == nil || len(body.List) == 0 {
+		return false
+	}
+	_, starts := body.List[len(body.List)-1].(*ast.GoStmt)
+	for _, statement := range body.List[:len(body.List)-1] {
+		ast.Inspect(statement, func(n ast.Node) bool {
+			_, defers := n.(*ast.DeferStmt)
+			name, isName := n.(*ast.Ident)
+			starts = starts && !defers && (!isName || name.Name != "Cleanup")
+			return starts
+		})
+	}
+	return starts
+}
+
 func (l *lowerer) block(b *ast.BlockStmt) *tree.Node { return tree.Block(l.statements(b.List)...) }
 
 func (l *lowerer) statement(statement ast.Stmt) *tree.Node {

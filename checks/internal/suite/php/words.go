@@ -9,7 +9,7 @@ import (
 var assertions = tree.Words{
 	"Same": "strict(b, a)", "Equals": "loose(b, a)", "EqualsIgnoringCase": "loose(strtolower(b), a)",
 	"EqualsCanonicalizing": "unordered(b, a)", "EqualsWithDelta": "near(b, a, c)", "JsonStringEqualsJsonString": "b == a",
-	"True": "a", "False": "!a", "Null": "a == nil", "Empty": "empty(a)", "Count": "len(b) == a", "SameSize": "len(b) == len(a)",
+	"True": "a", "False": "!a", "Null": "a == nil", "Empty": "blank(a)", "Count": "len(b) == a", "SameSize": "len(b) == len(a)",
 	"GreaterThan": "b > a", "GreaterThanOrEqual": "b >= a", "LessThan": "b < a", "LessThanOrEqual": "b <= a",
 	"Contains ContainsEquals StringContainsString StringContainsStringIgnoringCase": "contains(b, a)",
 
@@ -23,7 +23,7 @@ var assertions = tree.Words{
 }.Spread()
 
 var functions = tree.Words{
-	"count sizeof strlen": "len(a)", "empty": "empty(a)", "isset": "a != nil", "is_null": "a == nil", "abs": "abs(a)", "strval": "text(a)",
+	"count sizeof strlen": "len(a)", "empty": "blank(a)", "isset": "a != nil", "is_null": "a == nil", "abs": "abs(a)", "strval": "text(a)",
 	"in_array": "contains(b, a)", "array_key_exists": "contains(keys(b), a)", "array_keys": "keys(a)", "preg_match": "matches(b, a)",
 	"str_contains": "contains(a, b)", "str_starts_with": "prefix(a, b)", "str_ends_with": "suffix(a, b)", "substr array_slice": "slice(a, b, c)",
 	"is_array": "isType(a, array)", "is_string": "isType(a, string)", "is_int": "isType(a, int)", "is_bool": "isType(a, bool)",

@@ -129,7 +129,7 @@ func observed(name string, args arguments, action *tree.Node, place tree.Span) [
 	case class == nil || name == "assertLogs" || class.Dotted() == "Warning":
 		condition = tree.Not(tree.Op("empty", seen))
 	}
-	checks := []*tree.Node{tree.Bind(seen, tree.Op(observers[name], tree.Op("error", action))), tree.Assert(condition).At(place)}
+	checks := []*tree.Node{tree.Bind(seen, tree.Op(observers[name], tree.Op("watch", action))), tree.Assert(condition).At(place)}
 	message := args.get(-1, "match")
 	if name == "assertWarnsRegex" {
 		message = args.get(1, "expected_regex")

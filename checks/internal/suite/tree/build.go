@@ -68,6 +68,8 @@ func Call(callee *Node, args ...*Node) *Node {
 //	snapshot(a)                       equality with a stored file
 //	raises(f, T, message)             calling Func f, or evaluating f, throws; T and message may be nil
 //	error(f)                          what f threw; error() is whatever was thrown
+//	watch(f)                          as error(f), where nothing catches what f throws
+//	blank(a)                          as empty(a), where 0, false and null are empty too
 //	ref(a)                            a's address: the callee may write to it
 //	keys(a)  values(a)  entries(a)  enumerate(a)  zip(a, b)  append(a, item...)
 //	tester()                          the handle through which a test fails, such as Go's t

@@ -25,7 +25,7 @@ func (c *comparison) explains(a *account, e *entry) bool {
 		return c.mayAffect(a.Before, a.After) || followsSetup(a, e) || followsLineNumbers(a, e)
 	case reinput:
 		return c.mayAffect(a.Before, a.After) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
-			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected) ||
+			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected) && !handsOverAnswer(e) ||
 			followsInput(setupOf(a.Before, e.check), setupOf(a.After, e.heir.check), literals(e.check.Subject), literals(e.heir.check.Subject))
 	case shifted:
 		return c.introduces(subject.NewUses(e.heir.check.Expected))
@@ -38,7 +38,7 @@ func (c *comparison) explains(a *account, e *entry) bool {
 			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
 	case removed:
 		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
-		return isStillObserved(a, e) || stillCompletes(a, e) || c.drops(uses) || c.wasReplaced(a, e) || c.followsRename(a, e)
+		return isStillObserved(a, e) || stillCompletes(a, e) || c.drops(uses) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
 	default:
 		return false
 	}

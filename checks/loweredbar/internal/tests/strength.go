@@ -103,6 +103,9 @@ func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
 		if expected := cmp.Or(old.Expected, now.Expected); !expected.IsZero() && !expected.Computed && !expected.Is(tree.KindName) {
 			return rewritten, true
 		}
+		if is(old, suite.Equal) && old.Strictness != suite.Lax && now.Strictness == suite.Lax && old.Expected.IsScalar() {
+			return looser, true // Where 0 and false count as empty, so do null and "".
+		}
 		return holds, true
 	case is(old, suite.Equal) && is(now, suite.Near) && now.Tolerance.IsZero(), is(old, suite.Equal) && is(now, suite.Matches) && isAnchoredLiteral(now.Expected):
 		return holds, true
@@ -112,6 +115,8 @@ func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
 		return holds, true
 	case is(old, suite.Equal) && old.Expected.IsZero() && old.Expected.Is(tree.KindList) && now.Relation == suite.Truthy && now.Negated:
 		return looser, true
+	case is(old, suite.Equal) && old.Expected.IsScalar() && old.Expected.IsZero() && is(now, suite.Truthy):
+		return rewritten, true // No value satisfies both.
 	case isText(old) && isText(now) && old.Negated == now.Negated:
 		return compareText(old, now), true
 	case is(old, suite.Raises) && is(now, suite.IsType, suite.Is):
@@ -154,6 +159,8 @@ func compareAlike(old, now suite.Claim) outcome {
 		return compareBound(old, now)
 	case suite.Contains, suite.Prefix, suite.Suffix, suite.Matches:
 		return compareText(old, now)
+	case suite.Empty:
+		return holds
 	case suite.Either:
 		if len(now.Options) > len(old.Options) {
 			return looser

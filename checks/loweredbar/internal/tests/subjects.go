@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -152,12 +153,14 @@ func isTelling(expected *suite.Value) bool {
 func narrows(old, now suite.Claim, sameExpected bool) bool {
 	answer := literals(now.Expected)
 	switch {
+	case is(old, suite.Equal) && isZipped(now.Subject, old.Subject):
+		return true
 	case isExistence(old), old.Relation == suite.Other, now.Relation == suite.Other:
 		return false
 	case now.Subject.IsOp("len"), now.Subject.IsOp("slice"), now.Subject.IsOp("options"), now.Subject.IsOp("if"), now.Subject.IsOp("||"),
 		now.Subject.IsOp("either") && !old.Subject.IsOp("either") && !now.Subject.Arg(0).IsZero():
 		return true
-	case distorts(now.Subject):
+	case distorts(now.Subject), now.Subject.Is(tree.KindCall) && slices.Contains(truncations, headOf(now.Subject)) && old.Expected.Is(tree.KindNumber):
 		return true
 	case slices.ContainsFunc(missing(literals(now.Subject), literals(old.Subject)), func(added string) bool { return answer[added] && !now.Subject.Is(tree.KindIndex) }):
 		return true // The test supplies a part of the answer itself.
@@ -176,8 +179,25 @@ func distorts(view *suite.Value) bool {
 	if view.Is(tree.KindOp) {
 		return slices.Contains([]string{"+", "-", "*", "/", "//", "%", "||", "??", "abs", "slice", "typeof"}, view.Text)
 	}
-	return view.Is(tree.KindCall) && slices.Contains(lossyViews, headOf(view))
+	return view.Is(tree.KindCall) && slices.Contains(lossyViews, headOf(view)) || tidies(view)
 }
+
+// tidies reports whether a view takes characters out of a text.
+func tidies(view *suite.Value) bool {
+	if !view.Is(tree.KindCall) || !slices.Contains(tidyingViews, strings.ToLower(strings.ReplaceAll(headOf(view), "_", ""))) {
+		return false
+	}
+	// Line ends and path separators differ by platform, not by behaviour.
+	return !slices.ContainsFunc(view.Args[1:], func(arg *suite.Value) bool {
+		text := cmp.Or(arg.Arg(0), arg).Text
+		return text == "\r\n" || text == "\r" || text == `\` || text == `\\` || strings.HasPrefix(text, `\r`)
+	})
+}
+
+var tidyingViews = strings.Fields("trim trimspace trimstart trimend trimleft trimright ltrim rtrim strip lstrip rstrip chomp squish replace replaceall gsub")
+
+// truncations lose nothing of a text of digits, and the fraction of a number.
+var truncations = []string{"int", "parseInt", "intval", "to_i", "toInt"}
 
 // lossyViews are functions that give one result for many values, in any language.
 var lossyViews = []string{
