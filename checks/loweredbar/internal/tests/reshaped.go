@@ -43,6 +43,8 @@ func (c *comparison) followsNesting(a *account, e *entry) bool {
 // isZipped reports whether a view pairs a list's items with others, which ends
 // at the shorter of the two and so passes on too few.
 func isZipped(view, list *suite.Value) (found bool) {
-	view.Walk(func(part *suite.Value) { found = found || part.IsOp("zip") && slices.ContainsFunc(part.Args, list.Same) })
+	view.Walk(func(part *suite.Value) {
+		found = found || part.IsOp("zip") && slices.ContainsFunc(part.Args, list.Same)
+	})
 	return found
 }
