@@ -73,7 +73,7 @@ func partsImply(parts []*offer, whole suite.Claim) bool {
 	var said []*suite.Value
 	for _, o := range parts {
 		switch check := o.check; {
-		case distorts(check.Subject):
+		case distorts(check.Subject), isZipped(check.Subject, whole.Subject):
 		case check.Relation == suite.Truthy:
 			said = append(said, suite.NewValue(tree.KindBool, map[bool]string{false: "true", true: "false"}[check.Negated]))
 		case rank(check.Claim) == rankExact && !check.Subject.IsOp("len"):
