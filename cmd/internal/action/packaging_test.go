@@ -27,7 +27,7 @@ const (
 )
 
 type manifest struct {
-	Inputs  map[string]struct{ Description, Default string }
+	Inputs  map[string]struct{ Default string }
 	Outputs map[string]struct{ Description string }
 	Runs    struct {
 		Image string
