@@ -23,11 +23,10 @@ func Scan(ctx context.Context, request Request) (gate.Report, error) {
 	if err != nil {
 		return gate.Report{}, err
 	}
-	return scanChange(ctx, target.change, settings, request.Waivers), nil
+	return scanChange(ctx, target.change, settings, request.Waivers, &redact.Masker{}), nil
 }
 
-func scanChange(ctx context.Context, change *git.Change, settings contract.Settings, waivers []gate.Waiver) gate.Report {
-	masker := &redact.Masker{}
+func scanChange(ctx context.Context, change *git.Change, settings contract.Settings, waivers []gate.Waiver, masker *redact.Masker) gate.Report {
 	report := describe(change)
 	report.Partial, report.Checks = true, checks.Scan(ctx, change, settings, masker)
 	report, _ = Conclude(Observation{Report: finish(ctx, report, masker), Levels: settings.Rules}, ledger.Ledger{}, waivers)

@@ -11,6 +11,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
+	"github.com/gauntlet-gate/gauntlet/gate/redact"
 )
 
 // History is what the diff checks say of past commits, newest first.
@@ -55,11 +56,16 @@ func Replay(ctx context.Context, request Request, last int) (History, error) {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	masker := &redact.Masker{}
 	for i := range commits {
-		group.Go(func() error { return commits[i].scan(ctx, repo, settings) })
+		group.Go(func() error { return commits[i].scan(ctx, repo, settings, masker) })
 	}
 	if err := group.Wait(); err != nil {
 		return History{}, err
+	}
+	// A message may repeat a secret that its own commit, or another, added.
+	for i := range commits {
+		commits[i].Subject = masker.Mask(commits[i].Subject)
 	}
 	return newHistory(commits), nil
 }
@@ -77,7 +83,7 @@ func firstParents(ctx context.Context, repo *git.Repo, head string, last int) ([
 	return commits, err
 }
 
-func (p *PastCommit) scan(ctx context.Context, repo *git.Repo, settings contract.Settings) error {
+func (p *PastCommit) scan(ctx context.Context, repo *git.Repo, settings contract.Settings, masker *redact.Masker) error {
 	change, err := repo.Compare(ctx, p.parent, p.Commit)
 	if err != nil {
 		// A clone may lack the files of an old commit, which says nothing of the others.
@@ -85,7 +91,7 @@ func (p *PastCommit) scan(ctx context.Context, repo *git.Repo, settings contract
 		return ctx.Err()
 	}
 	defer change.Close()
-	report := scanChange(ctx, change, settings, nil)
+	report := scanChange(ctx, change, settings, nil, masker)
 	p.Verdict, p.Findings = report.Verdict, append([]gate.Finding{}, report.Findings()...)
 	for _, result := range report.Checks {
 		if !result.RanInFull() {
