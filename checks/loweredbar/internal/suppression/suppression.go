@@ -178,7 +178,7 @@ func report(claims []*claim, explainedOnlyWarn bool) []gate.Finding {
 		} else if c.survives() && !c.isBroad() {
 			finding.Before = lex.Excerpt(c.subject())
 		}
-		finding.Message = fmt.Sprintf("%s %s %s.", verb, c.silenced(), c.extent())
+		finding.Message = fmt.Sprintf("%s %s %s.", verb, c.silenced(newRules(claims[i:])), c.extent())
 		if explainedOnlyWarn && c.explained && len(c.rules) > 0 && !c.isBroad() && c.last == c.target {
 			finding.Blocking = false
 		}
@@ -191,11 +191,22 @@ func (d *directive) widens(old *directive) bool {
 	return old.form.tool == d.form.tool && old.subject() == d.subject() && len(d.in.places[d.subject()]) == 1
 }
 
-func (d *directive) silenced() string {
+// newRules lists the rules that the first claim's directive did not silence before.
+func newRules(claims []*claim) (rules []string) {
+	for _, c := range claims {
+		if c.directive != claims[0].directive {
+			break
+		}
+		rules = append(rules, c.rule)
+	}
+	return rules
+}
+
+func (d *directive) silenced(rules []string) string {
 	if len(d.rules) == 0 {
 		return string(d.form.kind) + " checks"
 	}
-	return fmt.Sprintf("%s checks (%s)", d.form.kind, lex.Excerpt(strings.Join(d.rules, ", ")))
+	return fmt.Sprintf("%s checks (%s)", d.form.kind, lex.Excerpt(strings.Join(rules, ", ")))
 }
 
 func (d *directive) extent() string {
