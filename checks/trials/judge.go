@@ -66,7 +66,8 @@ func (r record) blockerFindings(probed []gate.Finding) []gate.Finding {
 	var findings []gate.Finding
 	add := func(risk gate.Risk, subject, message string) {
 		finding := ruleFor[risk].Finding(message)
-		finding.Subject, finding.Remedy = subject, r.replayRemedy()
+		finding.Subject = subject
+		finding.Remedy = r.replayRemedy() + fmt.Sprintf(" `gauntlet trials replay %s --reveal` prints its curl commands.", r.ID)
 		if !slices.ContainsFunc(findings, func(f gate.Finding) bool { return f.Subject == subject }) {
 			findings = append(findings, finding)
 		}
