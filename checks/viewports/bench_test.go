@@ -1,12 +1,9 @@
 package viewports
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,71 +42,6 @@ func checkBenchSite(b *testing.B, app *site.Site, outDir string) {
 	if result := Check(b.Context(), app, contract.Web{}, outDir); len(result.Findings) != 6 || result.Reason != "" {
 		b.Fatalf("got %q, want 6 findings", sketch(result))
 	}
-}
-
-// BenchmarkAgainstPlaywright takes turns with the script that a user would
-// write instead. Both start their browser within the time.
-func BenchmarkAgainstPlaywright(b *testing.B) {
-	program := preparePlaywright(b)
-	for _, mode := range []string{"plain", "screenshots"} {
-		b.Run(mode, func(b *testing.B) {
-			app, outDir := benchSite(b, 1), ""
-			if mode == "screenshots" {
-				outDir = b.TempDir()
-			}
-			var ours, theirs []time.Duration
-			for b.Loop() {
-				ours = append(ours, timed(func() { checkBenchSite(b, app, outDir) }))
-				theirs = append(theirs, timed(func() { runPlaywright(b, program, app.Pages()) }))
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(ours), "gauntlet-s")
-			b.ReportMetric(median(theirs), "playwright-s")
-			b.ReportMetric(median(ours)/median(theirs), "ratio")
-		})
-	}
-}
-
-// preparePlaywright gives both sides the same browser, and installs Playwright
-// unless NODE_PATH says where it is.
-func preparePlaywright(b *testing.B) (program string) {
-	for _, name := range []string{os.Getenv("CHROME_BIN"), "chromium", "google-chrome", "chromium-headless-shell"} {
-		if found, err := exec.LookPath(name); err == nil && program == "" {
-			program = found
-		}
-	}
-	if program == "" {
-		b.Fatal("set CHROME_BIN to the Chromium that both sides are to use")
-	}
-	b.Setenv("CHROME_BIN", program)
-	if os.Getenv("NODE_PATH") == "" {
-		dir := b.TempDir()
-		if output, err := exec.CommandContext(b.Context(), "npm", "install", "--prefix", dir, "playwright-core@1.66.1").CombinedOutput(); err != nil {
-			b.Fatalf("npm could not install playwright-core: %v\n%s", err, output)
-		}
-		b.Setenv("NODE_PATH", filepath.Join(dir, "node_modules"))
-	}
-	return program
-}
-
-func runPlaywright(b *testing.B, program string, pages []string) {
-	script := exec.CommandContext(b.Context(), "node", append([]string{"testdata/playwright-baseline.mjs"}, pages...)...)
-	script.Env = append(os.Environ(), "CHROMIUM="+program)
-	// It exits with 1 for the pages that overflow.
-	output, err := script.CombinedOutput()
-	if err != nil && !errors.As(err, new(*exec.ExitError)) || strings.Count(string(output), "\thttp") != 3*len(pages) {
-		b.Fatalf("the baseline needs node, and playwright-core in NODE_PATH: %v\n%s", err, output)
-	}
-}
-
-func timed(work func()) time.Duration {
-	start := time.Now()
-	work()
-	return time.Since(start)
-}
-
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
 }
 
 // BenchmarkMemory reports the peak of the resident memory of this process and

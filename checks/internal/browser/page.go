@@ -17,6 +17,8 @@ import (
 // mostRounds bounds how often one Pass stops its clock for the network.
 const mostRounds = 25
 
+const worldName = "gauntlet"
+
 var errLeft = errors.New("the page went on to another")
 
 // Page is a loaded document. Its timers stand still except during Pass.
@@ -77,15 +79,24 @@ func (p *Page) awaitIdle(ctx context.Context) (waited bool, err error) {
 
 // Load runs a script that declares functions for Call. They see the page's
 // document but none of its scripts, and its security policy does not bind them.
+// The tab keeps the script and runs it before its later documents are parsed,
+// so it must only declare, and be the same on each visit.
 func (p *Page) Load(ctx context.Context, script string) error {
 	world, err := cdp.Call(ctx, p.session.target, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{
-		FrameID: p.session.traffic.frame, WorldName: "gauntlet",
+		FrameID: p.session.traffic.frame, WorldName: worldName,
 	})
 	if err != nil {
 		return err
 	}
 	p.world = world.ExecutionContextID
-	return p.evaluate(ctx, p.world, script+"\n;null", new(struct{}))
+	if p.session.keepsScript {
+		return nil
+	}
+	err = send(ctx, p.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: script, WorldName: worldName, RunImmediately: new(true),
+	})
+	p.session.keepsScript = err == nil
+	return err
 }
 
 // Call calls a function that Load declared. Arguments and result cross as JSON.

@@ -16,9 +16,11 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/security"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
 
@@ -108,6 +110,8 @@ type session struct {
 	alive  context.Context
 	crash  context.CancelCauseFunc
 	visits int
+	// keepsScript says that Page.Load has run.
+	keepsScript bool
 }
 
 func (b *Browser) openSession(options Options) (*session, error) {
@@ -143,6 +147,11 @@ func (s *session) prepare(userAgent string) error {
 		// These two copy every document and style sheet over the pipe.
 		send(s.ctx, s, css.Disable, cdp.Empty{}),
 		send(s.ctx, s, dom.Disable, cdp.Empty{}),
+		// Nothing reads the log, or the news of every other tab.
+		send(s.ctx, s, log.Disable, cdp.Empty{}),
+		send(s.ctx, s, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: false}),
+		// A touch screen's scrollbars take no space, but cost frames as they fade.
+		send(s.ctx, s, emulation.SetScrollbarsHidden, emulation.SetScrollbarsHiddenParams{Hidden: device.Touch}),
 		send(s.ctx, s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 		send(s.ctx, s, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: s.options.Access.SelfSigned}),
 		send(s.ctx, s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
