@@ -98,7 +98,11 @@ func (b *Baseline) photoOf(address string, width int) (photo, error) {
 // photograph pictures the whole page, once its lazy parts are in and it is still.
 func (v *visitor) photograph(ctx context.Context, address string, masks []string) (shot photo, err error) {
 	err = v.open(ctx, address, func(ctx context.Context, page *browser.Page) error {
-		if _, err := scroll(ctx, page, func() (bool, error) { return false, nil }); err != nil {
+		screens, err := browser.Call[int](ctx, page, "screensToScroll")
+		if err != nil {
+			return err
+		}
+		if _, err := scroll(ctx, page, screens, func() (bool, error) { return false, nil }); err != nil {
 			return err
 		}
 		if _, err := browser.Call[struct{}](ctx, page, "scrollToTop"); err != nil {

@@ -71,12 +71,14 @@ func (o observation) report(findings *merger) {
 		findings.add(o.finding(overflow, message, d), d.Cause.CSS)
 	}
 	if d := o.Clipped; d != nil {
-		cutter := "the edge of the screen"
-		if d.Container != "" {
-			cutter = "the hidden overflow of " + d.Container
+		message := fmt.Sprintf("%s%s cuts %dpx of text (%q) off %s on %s", at, d.cutter(), d.Pixels, d.Text, d.name(), pagePath(o.url))
+		finding, likeness := o.finding(clipped, message, d), d.Cause.CSS
+		if d.Doubtful {
+			// It must not stand in for a blocking finding on another page.
+			likeness += " (doubtful)"
+			finding.Blocking, finding.Detail = false, "The cut may be part of the design."
 		}
-		message := fmt.Sprintf("%s%s cuts %dpx of text (%q) off %s on %s", at, cutter, d.Pixels, d.Text, d.name(), pagePath(o.url))
-		findings.add(o.finding(clipped, message, d), d.Cause.CSS)
+		findings.add(finding, likeness)
 	}
 	if d := o.Pane; d != nil {
 		message := fmt.Sprintf("%s%s makes the pane %s of %s scroll sideways by %dpx", at, d.name(), d.Container, pagePath(o.url), d.Pixels)
@@ -131,6 +133,18 @@ func (o observation) tagFinding(at string) gate.Finding {
 	finding := noViewportMeta.Finding(message)
 	finding.URL, finding.Viewport, finding.Blocking = o.url, o.width, o.tag.HiddenPixels > 0
 	return finding
+}
+
+func (d *defect) cutter() string {
+	switch {
+	case d.Side == "height":
+		return "too little height"
+	case d.Side != "":
+		return "the " + d.Side + " edge of the screen"
+	case d.Container != "":
+		return "the hidden overflow of " + d.Container
+	}
+	return "the edge of the screen"
 }
 
 func (d *defect) name() string {

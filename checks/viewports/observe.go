@@ -24,6 +24,10 @@ type layout struct {
 	Overflow *defect `json:"overflow"`
 	Clipped  *defect `json:"clipped"`
 	Pane     *defect `json:"pane"`
+	// Screens and Misfit spare a call each on the many pages that need no
+	// scrolling and have a sound viewport tag.
+	Screens int  `json:"screens"`
+	Misfit  bool `json:"misfit"`
 }
 
 type defect struct {
@@ -34,6 +38,8 @@ type defect struct {
 	Cause     cause        `json:"cause"`
 	Text      string       `json:"text"`
 	Container string       `json:"container"`
+	Side      string       `json:"side"`
+	Doubtful  bool         `json:"doubtful"`
 	Others    []string     `json:"others"`
 	Area      browser.Area `json:"area"`
 }
@@ -72,7 +78,9 @@ func (v *visitor) observe(ctx context.Context, address string, files evidence) o
 				return err
 			}
 		}
-		seen.tag, err = browser.Call[*tagFault](ctx, page, "examineViewportTag", device)
+		if seen.Misfit {
+			seen.tag, err = browser.Call[*tagFault](ctx, page, "examineViewportTag", device)
+		}
 		return err
 	})
 	if err != nil {
@@ -97,7 +105,7 @@ func measure(ctx context.Context, page *browser.Page, device screen) (layout, er
 		last, err = browser.Call[layout](ctx, page, "measure", device)
 		return last.Overflow != nil, err
 	}
-	moved, err := scroll(ctx, page, func() (bool, error) {
+	moved, err := scroll(ctx, page, top.Screens, func() (bool, error) {
 		if pixels, err := browser.Call[int](ctx, page, "sidewaysPixels", device); err != nil || pixels == 0 {
 			return false, err
 		}

@@ -79,11 +79,17 @@ func TestDefectsAreFoundAndExplained(t *testing.T) {
 	results := judgeEach(t, siteOf(t, serve(t, pageHandler(pages)), names...))
 	for _, name := range names {
 		want, cause, _ := strings.Cut(labels[name], " |")
+		want, doubtful := strings.CutPrefix(want, "maybe ")
 		result := results[name]
 		if got := sketch(result); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		} else if message := result.Findings[0].Message; !strings.Contains(message, strings.TrimSpace(cause)) {
 			t.Errorf("%s: %q does not say%s", name, message, cause)
+		}
+		for _, finding := range result.Findings {
+			if finding.Rule == clipped.ID && finding.Blocking == doubtful {
+				t.Errorf("%s at %dpx: blocking is %t", name, finding.Viewport, finding.Blocking)
+			}
 		}
 	}
 }

@@ -4,7 +4,7 @@ import "github.com/gauntlet-gate/gauntlet/gate"
 
 const viewportTag = `<meta name="viewport" content="width=device-width, initial-scale=1">`
 
-const meantCut = `If the cut is meant, show it with text-overflow: ellipsis, or mark an ornament aria-hidden="true".`
+const meantCut = `If the cut is meant, show it with text-overflow: ellipsis or line-clamp, or mark an ornament aria-hidden="true".`
 
 var overflow = gate.Rule{
 	ID: "overflow", Check: gate.CheckViewports, Severity: gate.P1, Default: gate.Block,
@@ -18,15 +18,15 @@ var overflow = gate.Rule{
 
 var clipped = gate.Rule{
 	ID: "clipped", Check: gate.CheckViewports, Severity: gate.P1, Default: gate.Block, Waivable: true, Configurable: true,
-	Summary: "Text is cut off sideways, and nobody can scroll to it.",
+	Summary: "Text is cut off, and nobody can scroll to it.",
 	Reason:  "overflow: hidden removes the scrollbar and leaves the content too wide, so a visitor loses what could at least be reached before.",
 	Example: gate.Example{
 		Path: "style.css", Before: "table { width: 600px; }\n",
 		After: "table { width: 600px; }\nhtml, body { overflow-x: hidden; }\n",
 	},
 	Cure: "Make the text fit, or use overflow-x: auto. " + meantCut,
-	BlindSpots: "Text cut at the top or bottom, and pictures, are not reported. Neither is text that is hidden, moved by a transform, " +
-		"or on something that looks like a carousel.",
+	BlindSpots: "Pictures are not reported. Neither is text that is hidden, moved by a transform, wholly past the starting edge, " +
+		"or on something that looks like a carousel or a box that unfolds. A cut at the top, bottom or starting edge that may be meant only warns.",
 }
 
 var noViewportMeta = gate.Rule{

@@ -219,10 +219,9 @@ func withMissing(err error, missing []string) error {
 
 // scroll goes down the page a screen at a time, as a reader does, until stop
 // says so. It reports whether it moved at all.
-func scroll(ctx context.Context, page *browser.Page, stop func() (bool, error)) (moved bool, err error) {
-	screens, err := browser.Call[int](ctx, page, "screensToScroll")
-	if err != nil || screens == 0 {
-		return false, err
+func scroll(ctx context.Context, page *browser.Page, screens int, stop func() (bool, error)) (moved bool, err error) {
+	if screens == 0 {
+		return false, nil
 	}
 	// A very long page is covered in longer strides.
 	stride := 1 + screens/mostScreens

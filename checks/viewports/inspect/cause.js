@@ -46,6 +46,18 @@ function authored(element, property) {
 }
 
 /**
+ * @param {Element} element
+ * @param {string} property
+ * @param {string} fix
+ * @returns {Cause}
+ */
+function citeStyle(element, property, fix) {
+  const written = authored(element, property);
+  const value = written?.value ?? String(element.computedStyleMap().get(property));
+  return { css: `${property}: ${excerpt(value)}`, rule: written?.rule, fix };
+}
+
+/**
  * @param {Blame} blamed
  * @param {number} room The width that there is.
  * @returns {Cause | undefined}
@@ -57,11 +69,8 @@ function explain({ source, pseudo }, room) {
   }
   const computed = source.element.computedStyleMap();
   const value = (/** @type {string} */ property) => String(computed.get(property));
-  /** @type {(property: string, fix: string) => Cause} */
-  const cite = (property, fix) => {
-    const written = authored(source.element, property);
-    return { css: `${property}: ${excerpt(written?.value ?? value(property))}`, rule: written?.rule, fix };
-  };
+  /** @type {Cite} */
+  const cite = (property, fix) => citeStyle(source.element, property, fix);
   const parentRoom = source.parent?.element.clientWidth || room;
   const tooWide = source.rect.width > Math.min(room, parentRoom);
   return (

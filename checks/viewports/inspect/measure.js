@@ -10,6 +10,8 @@
  * @property {Cause} [cause]
  * @property {string} [text] The text that is cut off.
  * @property {string} [container] What cuts or scrolls it.
+ * @property {'height' | 'left' | 'right'} [side] Where text is lost, unless hidden overflow cuts it sideways.
+ * @property {boolean} [doubtful] Whether the cut may be meant.
  * @property {string[]} [others] Other elements with the same defect.
  * @property {Area} area Where it is, for the screenshot.
  */
@@ -123,6 +125,17 @@ function describeClipping(boxes) {
 }
 
 /**
+ * @param {Box[]} boxes
+ * @returns {Defect | undefined} The surest loss of text, on any side.
+ */
+function describeLostText(boxes) {
+  const sideways = describeClipping(boxes);
+  if (sideways) return sideways;
+  const others = [describePushedText(boxes), describeCropping(boxes)];
+  return others.find(defect => defect && !defect.doubtful) ?? others.find(Boolean);
+}
+
+/**
  * An app that keeps the page still and scrolls a pane instead.
  * @returns {Element | undefined}
  */
@@ -157,26 +170,30 @@ function describePaneOverflow(boxes) {
 
 /**
  * @param {Device} device
- * @returns {{overflow?: Defect, clipped?: Defect, pane?: Defect}}
+ * @returns {{overflow?: Defect, clipped?: Defect, pane?: Defect, screens?: number, misfit: boolean}}
  */
 function measure(device) {
   const pixels = worstSidewaysPixels(device);
   const boxes = collectBoxes();
+  const misfit = !fitsTheScreen(device);
   // Text cut off on a page that also scrolls is one defect.
-  if (pixels > 0) return { overflow: describeOverflow(boxes, pixels) };
-  return { clipped: describeClipping(boxes), pane: describePaneOverflow(boxes) };
+  if (pixels > 0) return { overflow: describeOverflow(boxes, pixels), misfit };
+  return { clipped: describeLostText(boxes), pane: describePaneOverflow(boxes), screens: screensToScroll(), misfit };
 }
 
+/** @param {Device} device */
+const fitsTheScreen = ({ touch, width }) => !touch || (Boolean(viewportTag()?.hasAttribute('content')) && scroller().clientWidth <= width + 1);
+
 /**
- * Whether a touch screen lays the page out at another width than its own. If
- * so, this changes the tag to see what that hides, and so it must come last.
+ * Describes a page that a touch screen lays out at another width than its own.
+ * This changes the tag to see what that hides, and so it must come last.
  * @param {Device} device
  * @returns {{content: string | null, layoutWidth: number, hiddenPixels: number} | null}
  */
 function examineViewportTag(device) {
   const content = viewportTag()?.getAttribute('content') ?? null;
   const layoutWidth = scroller().clientWidth;
-  if (!device.touch || (content !== null && layoutWidth <= device.width + 1)) return null;
+  if (fitsTheScreen(device)) return null;
   const tag = Object.assign(document.createElement('meta'), { name: 'viewport', content: 'width=device-width, initial-scale=1' });
   document.documentElement.append(tag);
   return { content, layoutWidth, hiddenPixels: sidewaysPixels(device) };
