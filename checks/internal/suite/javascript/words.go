@@ -104,14 +104,17 @@ var limits = tree.Words{"EPSILON": "2.2e-16", "MAX_VALUE POSITIVE_INFINITY": "1e
 var functions = tree.Words{
 	"Object.keys": "keys(a)", "Object.values": "values(a)", "Object.entries": "entries(a)", "Object.is": "a == b", "Object.freeze": "a",
 	"Array.isArray": "isType(a, Array)", "Math.abs": "abs(a)", "Promise.resolve Promise.all": "a",
+	"Object.hasOwn Object.prototype.hasOwnProperty.call": "a[b] != nil",
 }.Spread()
 
 var methods = tree.Words{
 	"includes": "contains(a, b)", "startsWith": "prefix(a, b)", "endsWith": "suffix(a, b)", "test": "matches(b, a)",
 	"map": "mapped(a, b)", "filter": "filtered(a, b)", "every": "all(mapped(a, b))", "some": "some(mapped(a, b))",
 	"slice": "slice(a, b, c)", "at": "a[b]", "entries": "enumerate(a)", "calledWith": "contains(calls(a), rest)",
+	"hasOwnProperty": "a[b] != nil",
 }
 
 var methodArities = map[string]int{
 	"includes": 1, "startsWith": 1, "endsWith": 1, "test": 1, "map": 1, "filter": 1, "every": 1, "some": 1, "at": 1, "entries": 0, "calledWith": 1,
+	"hasOwnProperty": 1,
 }

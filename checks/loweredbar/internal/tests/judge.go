@@ -33,7 +33,7 @@ func (c *comparison) judge(a *account) {
 		}
 	default:
 		for _, e := range lost {
-			if !c.explains(a, e) {
+			if !c.explains(a, e) && !c.wasReworked(a, e) {
 				c.reportWeakened(a, e)
 			}
 		}
@@ -60,6 +60,7 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 		// The row is still there, and the test around it was reworked.
 	case found:
 		c.reportUnfound(a.Before, place)
+	case len(lost) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !c.wentWithRefusedCall(a, e) }):
 	case len(lost) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !isPrecondition(e) && !c.wasReplaced(a, e) }) && c.alters(a.Before):
 	default:
 		c.reportDeleted(a.Before)

@@ -25,10 +25,12 @@ type account struct {
 
 // entry is a check of the base, and the check of the head that comes nearest.
 type entry struct {
-	test     *suite.Test
-	check    *suite.Check
-	outcome  outcome
-	heir     *offer
+	test    *suite.Test
+	check   *suite.Check
+	outcome outcome
+	heir    *offer
+	// previous is the check before it in its test, if any.
+	previous *entry
 	features suite.Features
 }
 
@@ -159,9 +161,11 @@ func (b *books) enter(edit delta.Edit) *pool {
 
 func open(edit delta.Edit, own *pool) *account {
 	a := &account{Edit: edit, own: own}
+	var last *entry
 	for i := range edit.Before.Checks {
 		if check := &edit.Before.Checks[i]; check.Inert == "" {
-			a.entries = append(a.entries, &entry{test: edit.Before, check: check, outcome: removed})
+			last = &entry{test: edit.Before, check: check, outcome: removed, previous: last}
+			a.entries = append(a.entries, last)
 		}
 	}
 	return a
