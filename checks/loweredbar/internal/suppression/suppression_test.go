@@ -6,11 +6,21 @@ import (
 	"testing"
 
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/lex"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/scan/scantest"
+	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/git/gittest"
 )
 
 func TestCases(t *testing.T) { scantest.Run(t, "testdata", Scanner) }
+
+func TestAWidenedDirectiveIsNamedByWhatItGains(t *testing.T) {
+	change := gittest.Change(t, gittest.Files{"a.py": "x = 1  # noqa: E501\n"}, gittest.Files{"a.py": "x = 1  # noqa: E501, F401\n"})
+	findings := scan.Run(t.Context(), change, contract.Settings{}, []scan.Scanner{Scanner}).Findings
+	if len(findings) != 1 || !strings.Contains(findings[0].Message, "(f401)") {
+		t.Errorf("got %+v", findings)
+	}
+}
 
 // directives maps a file to texts that each hold one directive.
 var directives = map[string][]string{
