@@ -28,11 +28,16 @@ func (c *comparison) nowRaises(a *account, e *entry) bool {
 	if throws(e.check.Claim) || restsOn(e.check.Subject, func(part *suite.Value) bool { return part.IsOp("error") }) {
 		return false
 	}
-	refuses := func(o *offer) bool {
-		return (o.takenBy == nil || o.takenBy == e) && throws(o.check.Claim) && o.check.Expected != nil && e.canFail(o) == holds && len(o.test.Skips) <= len(e.test.Skips) &&
-			len(o.test.Mocks) <= len(e.test.Mocks) && o.check.Subject.Is(tree.KindCall) && e.check.Subject.Holds(o.check.Subject) && addsNoSetup(o, e.test)
+	call := baseOf(e.check.Subject, func(part *suite.Value) bool { return part.Is(tree.KindCall) })
+	if call == nil {
+		return false
 	}
-	return (e.heir != nil && refuses(e.heir) || slices.ContainsFunc(a.own.free(), refuses) || slices.ContainsFunc(a.fresh.free(), refuses)) && c.mayAffect(a.Before)
+	refuses := func(o *offer) bool {
+		isNew := o.takenBy == nil || !throws(o.takenBy.check.Claim)
+		return isNew && throws(o.check.Claim) && o.check.Expected != nil && e.canFail(o) == holds &&
+			len(o.test.Skips) <= len(e.test.Skips) && len(o.test.Mocks) <= len(e.test.Mocks) && addsNoSetup(o, e.test)
+	}
+	return slices.ContainsFunc(free(a.all.bySubject, call.Hash), refuses) && c.mayAffect(a.Before)
 }
 
 // addsNoSetup reports whether all that prepares an offer's call was done by an old test too.

@@ -20,7 +20,9 @@ type account struct {
 	own *pool
 	// family are those of the rows and subtests beside it, and fresh those of its file's new tests.
 	family, fresh *pool
-	dropped       *subject.Uses
+	// all are those of every changed test.
+	all     *pool
+	dropped *subject.Uses
 }
 
 // entry is a check of the base, and the check of the head that comes nearest.
@@ -99,6 +101,7 @@ func settle(changed *delta.Delta, homes map[string]string) []*account {
 			a, home := open(edit, own), homes[edit.Before.Path]
 			root := cmp.Or(edit.After, edit.Before).Root
 			a.family, a.fresh = poolOf(b.families, [2]string{home, root}), poolOf(b.fresh, home)
+			a.all = &b.all
 			accounts = append(accounts, a)
 		}
 	}
