@@ -14,12 +14,14 @@
 /** The box of a line is taller than its letters, so this share of it is no loss. */
 const LINE_MARGIN = 0.3;
 const DESKTOP_WIDTH = 1280;
+const NEARBY = 100;
 /** Each one costs a layout of the page. */
 const MOST_CROPS_TRIED = 8;
 
 const FOLDING_PARTS = /collaps|expand|accordion|truncat|clamp|ellips|excerpt|teaser|preview|snippet|spoiler|(read|show|see)[_-]?more|scrollbar|(^|\s)ps(\s|$)/i;
-const UNFOLDING_WORDS = /\b(more|expand|show|continue|full|all)\b|…|\.\.\./i;
-const CONTROLS = 'a, button, label, summary, input[type="checkbox"], [role="button"], [onclick]';
+const UNFOLDING_WORDS = /\b(more|expand|show|continue|read)\b|…|\.\.\./i;
+const BUTTONS = 'button, label, summary, input[type="checkbox"], [role="button"], [onclick], a[href="#"], a:not([href])';
+const CONTROLS = `a, ${BUTTONS}`;
 
 /**
  * @param {Box[]} boxes
@@ -103,19 +105,40 @@ function hasFade({ element, children }) {
 }
 
 /**
- * Whether a control in or beside a box seems to lead to the rest of it.
+ * @param {Box} box
+ * @returns {Box} The outermost box that holds no other text.
+ */
+function wrapperOf(box) {
+  const { length } = box.element.textContent.trim();
+  return lineage(box).findLast(outer => outer.parent?.parent && outer.element.textContent.trim().length === length) ?? box;
+}
+
+/**
+ * @param {Box} clipper
+ * @returns {Element[]} The controls that are shown in a box or close to it.
+ */
+function controlsAround(clipper) {
+  const { top, bottom } = clipper.rect;
+  return [...(wrapperOf(clipper).parent ?? clipper).element.querySelectorAll(CONTROLS)].filter(control => {
+    const rect = control.getBoundingClientRect();
+    const reach = clipper.element.contains(control) ? 0 : NEARBY;
+    return rect.height > 0 && rect.bottom > top - reach && rect.top < bottom + reach && !control.closest('nav');
+  });
+}
+
+/**
+ * Whether a control seems to lead to the rest of a box.
  * @param {Box} clipper
  */
-function hasOpener({ element, rect }) {
-  const stated = '[aria-expanded], [aria-controls]';
-  if (element.matches(stated) || (element.id && document.querySelector(`[aria-controls~="${CSS.escape(element.id)}"]`))) return true;
-  const next = element.nextElementSibling;
-  // In any language, a control that stands alone after a box belongs to it.
-  if (next?.matches(CONTROLS) || (next?.childElementCount === 1 && next.firstElementChild?.matches(CONTROLS) && next.textContent?.trim() === next.firstElementChild.textContent?.trim())) return true;
-  if (element.previousElementSibling?.matches(`${stated}, button, label, input`)) return true;
-  const shownInside = [...element.querySelectorAll(CONTROLS)].filter(control => control.getBoundingClientRect().top < rect.bottom);
-  return [...shownInside, ...(next?.querySelectorAll(CONTROLS) ?? [])].some(
-    control => control.getBoundingClientRect().top < rect.bottom + 100 && (control.matches(stated) || UNFOLDING_WORDS.test(control.textContent ?? '')),
+function hasOpener(clipper) {
+  const { element, children } = clipper;
+  if (element.matches('[aria-expanded]') || (element.id && document.querySelector(`[aria-controls~="${CSS.escape(element.id)}"]`))) return true;
+  // In any language, a button that is next to a box or laid over it belongs to it.
+  const neighbours = [element, wrapperOf(clipper).element].flatMap(box => [box.previousElementSibling, box.nextElementSibling]);
+  const overlays = children.filter(isOutOfFlow).map(child => child.element);
+  return (
+    [...neighbours, ...overlays].some(other => other?.matches(BUTTONS)) ||
+    controlsAround(clipper).some(control => control.matches('[aria-expanded]') || UNFOLDING_WORDS.test(control.textContent))
   );
 }
 
@@ -160,12 +183,24 @@ function weighCrop(crop) {
   const clamps = !sliced && Math.abs(rows - Math.round(rows)) < 0.15;
   // Whoever writes max-height expects the content to be taller at times.
   if (limit !== 'height') return sliced ? 'doubtful' : 'meant';
-  // Padding of the full height leaves room for a picture of the text.
-  if (!sliced && clipper.element.innerText.trim() === text.data.trim() && lines[0].top >= clipper.rect.bottom - 1) return 'meant';
-  if (!fitsOnDesktop(crop)) return clamps ? 'meant' : 'doubtful';
-  // A link leads to the whole text, and a script may move what fills the screen.
-  const leadsOn = clipper.style.cursor === 'pointer' || box.style.cursor === 'pointer' || clipper.rect.height >= scroller().clientHeight - 1;
-  return clamps || leadsOn ? 'doubtful' : 'lost';
+  const startsOutside = lines[0].bottom - clipper.rect.bottom > lines[0].height * LINE_MARGIN;
+  const noLineWhole = sliced && startsOutside && clipper.element.textContent.trim().startsWith(text.data.trim());
+  const illegible = noLineWhole && parseFloat(box.style.fontSize) < DISPLAY_TYPE;
+  // Text that starts outside is the body of a shut panel, or stands for a picture.
+  if (!illegible && !fitsOnDesktop(crop)) return clamps || (startsOutside && !sliced) ? 'meant' : 'doubtful';
+  return clamps || mayLeadOn(crop) ? 'doubtful' : 'lost';
+}
+
+/**
+ * Whether a click might bring the whole text, or a script move what fills the screen.
+ * @param {Crop} crop
+ */
+function mayLeadOn({ box, clipper }) {
+  return (
+    box.style.cursor === 'pointer' ||
+    clipper.rect.height >= scroller().clientHeight - 1 ||
+    controlsAround(clipper).some(control => control.matches(BUTTONS) && !clipper.element.contains(control))
+  );
 }
 
 /**

@@ -41,8 +41,8 @@ function describePushedText(boxes) {
  * @param {Box} box
  * @returns {Cause | undefined}
  */
-function explainPush({ element, style }) {
+function explainPush({ element }) {
   const start = rightToLeft() ? 'right' : 'left';
-  const property = [`margin-${start}`, start, 'text-indent'].find(name => parseFloat(style.getPropertyValue(name)) < 0);
+  const property = [`margin-${start}`, start, 'text-indent'].find(name => parseFloat(String(element.computedStyleMap().get(name))) < 0);
   return property ? citeStyle(element, property, 'Drop the offset, or set it only where the screen has room for it.') : undefined;
 }
