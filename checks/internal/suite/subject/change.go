@@ -23,6 +23,10 @@ type File struct {
 type Change struct {
 	// removed and added are the units that have no equal on the other side.
 	removed, added []unit
+	// parts are the same, with classes cut into their members.
+	parts []unit
+	// existed holds the names that the removed parts declare.
+	existed map[string]bool
 	// opaque says that a dependency or something else with unknown users changed.
 	opaque         bool
 	real, rewrites bool
@@ -83,6 +87,7 @@ func NewChange(head *git.Tree, files []File) *Change {
 	bumped, released := compareManifests(manifests)
 	c.opaque, c.released = c.opaque || bumped, released
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
+	c.findChangedParts()
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
 	c.real, c.rewrites = c.isReal(), takesAway(c.removed, c.added, c.undeclared)
 	c.countBranches()
@@ -93,6 +98,17 @@ func NewChange(head *git.Tree, files []File) *Change {
 		}
 	}
 	return c
+}
+
+func (c *Change) findChangedParts() {
+	before, after := partsOf(c.removed), partsOf(c.added)
+	c.parts, c.existed = unmatched(before, after), map[string]bool{}
+	for _, u := range c.parts {
+		for _, name := range u.declares {
+			c.existed[name] = true
+		}
+	}
+	c.parts = append(c.parts, unmatched(after, before)...)
 }
 
 func unmatched(units, others []unit) []unit {

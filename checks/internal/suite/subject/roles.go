@@ -49,6 +49,13 @@ func roleOf(name string) role {
 	return data
 }
 
+var templateExtensions = set(".html .htm .erb .haml .slim .hbs .mustache .jinja .jinja2 .j2 .tmpl .gohtml .twig .ejs .pug .njk .liquid .cshtml .razor .jsp .ftl")
+
+// isTemplate reports whether a file that is not read may call code by its name.
+func isTemplate(name string) bool {
+	return templateExtensions[path.Ext(name)] && roleOf(name) == data && !suite.IsTestPath(name) && !strings.HasPrefix(name, "doc")
+}
+
 // Stem is a file's name without its folder, extension and the marks of a test,
 // in lower case. A test file and its subject often share it.
 func Stem(name string) string {

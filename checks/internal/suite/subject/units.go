@@ -13,8 +13,9 @@ type unit struct {
 	tokens []token
 	// declares lists the names that it declares, the outermost first.
 	declares []string
-	// owner is the type that a Go method belongs to.
+	// owner is the type that a method belongs to, and home the class that it is written in.
 	owner string
+	home  *container
 	// hash is equal for units that differ only in the names of their locals.
 	hash uint64
 }
