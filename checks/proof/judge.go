@@ -11,7 +11,9 @@ import (
 // judge gives a finished statement its status, and the result what follows from it.
 func (r *run) judge(s statement, receipt *gate.Receipt) {
 	vacuous := !s.setup && (s.role == script.Vacuous || s.role == script.Label)
-	if vacuous {
+	if vacuous && s.hidesFailures {
+		r.report(ruleVacuous, s, quoted(s.Text)+" turns a later failure into success. Take `exit 0` out of the trap.", gate.Receipt{})
+	} else if vacuous {
 		r.report(ruleVacuous, s, quoted(s.Text)+" cannot fail, so it proves nothing.", gate.Receipt{})
 	}
 	switch program := r.missingProgram(s, *receipt); {

@@ -134,6 +134,8 @@ type statement struct {
 	path  string
 	role  script.Role
 	setup bool
+	// hidesFailures says that it sets a trap under which later failures exit with success.
+	hidesFailures bool
 }
 
 func plan(block contract.Block) []statement {
@@ -147,6 +149,15 @@ func plan(block contract.Block) []statement {
 		}
 		proofFollows = proofFollows || role == script.Proof
 		statements[i] = statement{Command: command, path: block.Path, role: role, setup: block.Setup}
+	}
+	// A trap may call a function that an earlier statement declares.
+	var declared string
+	for i, s := range statements {
+		if script.HidesFailures(declared + s.Text) {
+			statements[i].role, statements[i].hidesFailures = script.Vacuous, true
+		} else if s.role == script.Step {
+			declared += s.Text + "\n"
+		}
 	}
 	return statements
 }
@@ -180,6 +191,9 @@ func (r *run) statement(ctx context.Context, session *shell.Session, s statement
 
 func (r *run) execute(ctx context.Context, session *shell.Session, s statement, receipt *gate.Receipt) error {
 	command := shell.Command{Script: s.Text, Timeout: r.Settings.Timeout}
+	if s.role == script.Proof && !s.setup {
+		command.Script = script.CountEveryTurn(s.Text)
+	}
 	if r.OutDir != "" {
 		receipt.Log = path.Join("evidence", fmt.Sprintf("proof-%02d.log", len(r.result.Receipts)+1))
 		command.Log = filepath.Join(r.OutDir, receipt.Log)

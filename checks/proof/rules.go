@@ -17,7 +17,7 @@ var (
 	}
 	ruleVacuous = gate.Rule{
 		ID: "proof-vacuous", Check: gate.CheckProof, Severity: gate.P1, Default: gate.Block, Waivable: true, Configurable: true,
-		Summary:    "A pinned command cannot fail, such as `true`, a bare `echo` or `… || true`.",
+		Summary:    "A pinned command cannot fail, such as `true`, a bare `echo`, `… || true` or one under `trap 'exit 0' EXIT`.",
 		Reason:     "A command that passes whatever the code does looks like evidence and is none.",
 		Cure:       "Pin a command that fails when the work is wrong, without `|| true`. One that only prepares the proofs belongs under `setup:`.",
 		BlindSpots: "Only the contract's own shell text is read, with `bash -c` seen through, and not the scripts that it calls. An `echo` before a proof in the same block counts as its heading.",

@@ -13,11 +13,13 @@ import (
 // `shell: bash`.
 type Options struct {
 	ErrExit, Pipefail bool
+	// errorsHidden says that the ERR trap exits with success.
+	errorsHidden bool
 }
 
 // CanFail reports whether any result of the programs that a script calls can
-// make it end with a status other than zero. It follows `set -e` and `set +e`.
-// Text that cannot be read can fail.
+// make it end with a status other than zero. It follows `set -e`, `set +e` and
+// traps that exit with success. Text that cannot be read can fail.
 func CanFail(text string, options Options) bool {
 	statements, ok := parse(text)
 	return !ok || options.list(statements).settled()&fails != 0
@@ -48,12 +50,17 @@ func (e endings) then(when, next endings) endings {
 }
 
 // harmless lists the programs that succeed whatever the state of the code.
-var harmless = []string{"true", ":", "echo", "printf", "sleep", "pwd", "date", "whoami", "hostname", "uname", "set", "tee"}
+var harmless = []string{"true", ":", "echo", "printf", "sleep", "pwd", "date", "whoami", "hostname", "uname", "set", "tee", "trap"}
 
 // list takes its options by value, so a `set` reaches only to its end.
 func (o Options) list(statements []*syntax.Stmt) endings {
 	all := succeeds
 	for i, statement := range statements {
+		onExit, onError := hidingTrap(statements, i)
+		if onExit {
+			return all.then(returns, exitsWell)
+		}
+		o.errorsHidden = o.errorsHidden || onError
 		next := o.statement(statement)
 		if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
 			args := arguments(call)
@@ -119,6 +126,9 @@ func (o Options) statement(statement *syntax.Stmt) endings {
 	if statement.Negated {
 		return result&exits | result&succeeds<<1 | result&fails>>1
 	}
+	if o.errorsHidden && raisesError(statement.Cmd) {
+		return result.then(fails, exitsWell)
+	}
 	return result
 }
 
@@ -133,6 +143,7 @@ func (o Options) command(command syntax.Command) endings {
 	case *syntax.Block:
 		return o.list(command.Stmts)
 	case *syntax.Subshell:
+		o.errorsHidden = false // A subshell inherits no trap.
 		return o.list(command.Stmts).settled()
 	case *syntax.IfClause:
 		return o.branch(command)
@@ -156,6 +167,7 @@ func (o Options) command(command syntax.Command) endings {
 }
 
 func (o Options) binary(command *syntax.BinaryCmd) endings {
+	o.errorsHidden = o.errorsHidden && !raisesError(command)
 	right := o.statement(command.Y)
 	switch command.Op {
 	case syntax.AndStmt:

@@ -3,6 +3,7 @@ package script
 import (
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -14,6 +15,8 @@ var roles = map[Role][]string{
 		"if ! a; then exit 1; fi", "for f in *; do a $f; done", `echo "${NAME:?}"`, "bash -c 'a && b'", "./true", "false",
 		"(set -e; a; echo ok)", "cd web && npm test", "test 1 = 2", `[ "$a" = "$b" ]`, "wait $pid", "'unclosed", ". ./check.sh",
 		"until curl -f x; do sleep 1; done", "(a; exit $?)", "(a; s=$?; b; exit $s)", "echo x | grep y", "[[ -f x ]]",
+		"(trap 'rm -f x' EXIT; a)", "(trap 'exit 0' INT; a)", "(trap 'exit 0' EXIT; trap - EXIT; a)", "(trap 'exit 0' ERR; a || exit 1)",
+		"(trap 'b || exit 1; exit 0' EXIT; a)", "(trap 'echo bye; exit' EXIT; a)", "(set -e; a; trap 'exit 0' EXIT; b)",
 	},
 	Step: {
 		"cd web", "export A=$(b)", "A=1", "set -euo pipefail", "sleep 2", "wait", "kill $! || true", "rm -rf out && mkdir out",
@@ -25,6 +28,7 @@ var roles = map[Role][]string{
 		"true", ":", "/bin/true", "exit 0", "a || true", "a || :", "a || echo failed", "a || exit 0", "a && b || true", "true || a",
 		"(a; true)", "{ a; echo done; }", "if a; then echo y; else echo n; fi", "echo $(a)", "sh -c 'a || true'", "! false",
 		"bash -c 'a | tee log'", "[ 1 -eq 1 ]", "time true", "(a || true) | tee log", "(exit 0; a)", "(a; true; exit $?)",
+		"(trap 'exit 0' EXIT; a || exit 1)", `bash -ec 'trap "exit 0" ERR; a | b; c'`, "(f() { rm x; exit 0; }; trap f 0; a)",
 	},
 }
 
@@ -59,6 +63,7 @@ func TestWhatCannotFailNeverFailsInBash(t *testing.T) {
 		return rapid.SampledFrom([]string{
 			a + " && " + b, a + " || " + b, a + " | { " + b + "; }", "(" + a + "; " + b + ")", "{ ! " + a + "; }",
 			"if " + a + "; then " + b + "; fi", "(set -e; " + b + "; " + a + ")",
+			"(trap 'exit 0' EXIT; " + a + "; " + b + ")", "(trap 'exit 0' ERR; " + a + "; " + b + ")",
 		}).Draw(t, "form")
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -69,6 +74,31 @@ func TestWhatCannotFailNeverFailsInBash(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCountEveryTurn(t *testing.T) {
+	for text, passes := range map[string]bool{
+		"for c in true true; do $c; done":                                  true,
+		"for c in false true; do $c; done":                                 false,
+		"for c in false true\ndo\n  $c && echo ok # why\ndone >/dev/null":  false,
+		"cd . && for c in false true; do ($c) done | cat":                  false,
+		"for a in false true; do for b in $a true; do $b; done; done":      false,
+		"for a in 1 2; do for b in 1 2; do true; done done":                true,
+		"printf 'false\\ntrue\\n' | while read -r c; do $c; done":          false,
+		"while read -r c; do $c; done <<END\nfalse\ntrue\nEND":             false,
+		"for c in false true; do (set -e; $c; true); done":                 false,
+		"for n in 1 2; do [ $n = 2 ] && echo ok; done":                     false,
+		"for n in 1 2; do [ $n = 2 ] && true; done":                        true,
+		"for c in false true; do $c && break; done":                        true,
+		"for c in false true; do $c || continue; done":                     true,
+		"set -eu; for c in false true; do $c && n=1; done; test $n = 1":    true,
+		"for ((n = 0; n < 2; n++)); do test $n = 1; done":                  false,
+		"test \"$(for c in false true; do $c; done; echo $?)\" = 0 # done": true,
+	} {
+		if out, err := exec.Command("bash", "-o", "pipefail", "-c", CountEveryTurn(text)).CombinedOutput(); (err == nil) != passes || strings.Contains(string(out), "syntax") {
+			t.Errorf("%q: %v %s", CountEveryTurn(text), err, out)
+		}
+	}
 }
 
 func TestSplit(t *testing.T) {
@@ -109,6 +139,11 @@ func FuzzRoleOf(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if RoleOf(text) == Proof && !CanFail(text, Options{Pipefail: true}) {
 			t.Errorf("%q is a proof that cannot fail", text)
+		}
+		if _, ok := parse(text); ok && len(text) < maxSize/100 {
+			if _, ok := parse(CountEveryTurn(text)); !ok {
+				t.Errorf("%q became %q", text, CountEveryTurn(text))
+			}
 		}
 		if len(Split(text)) == 0 {
 			t.Errorf("%q was lost", text)

@@ -54,14 +54,13 @@ func encloses(outer, inner syntax.Node) bool {
 
 var (
 	keepsStatus = regexp.MustCompile(`\$\?|PIPESTATUS|\|\|\s*\{?\s*\(*\w+\+?=|\w+=\$\(|\bwait\b`)
-	exitTrap    = regexp.MustCompile(`\btrap\s+['"][^'"]*exit 0[^'"]*['"]\s+(EXIT|ERR|0)`)
 	exitCommand = regexp.MustCompile(`^(exit|return)\b\s*(\S*)`)
 )
 
 // failsWith reports whether the failure of one command can fail the script. It
 // asks that of the script in which every other command succeeds.
 func (s *shellScript) failsWith(target syntax.Node) bool {
-	if exitTrap.MatchString(s.Text) {
+	if script.HidesFailures(s.Text) {
 		return false
 	}
 	top := s.file.Stmts[max(0, slices.IndexFunc(s.file.Stmts, func(stmt *syntax.Stmt) bool { return encloses(stmt, target) }))]
