@@ -146,6 +146,9 @@ func (r *lazyRule) find(ctx context.Context, doc document, passages []passage) (
 			return nil, err
 		}
 		for _, found := range findings {
+			if r.builtIn && r.ID == genericRule && onlyFetchesAnImage(text, found.Secret) {
+				continue
+			}
 			if len(doc.earlier) == 0 || !bytes.Contains(doc.earlier, []byte(found.Secret)) {
 				before, _, _ := bytes.Cut(text, []byte(found.Secret))
 				leaks = append(leaks, leak{r.ID, found.Secret, p.line + bytes.Count(before, []byte("\n"))})
