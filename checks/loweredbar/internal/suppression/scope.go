@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/lex"
 )
 
@@ -100,8 +101,19 @@ func (d *directive) isBroad() bool { return d.scope == region || d.scope == whol
 
 // excerpt shows the directive with the code that it is aimed at.
 func (d *directive) excerpt() string {
-	text := lex.Excerpt(d.in.Line(d.line).Of(d.in.Text))
-	if d.target != d.line && d.scope != wholeFile {
+	end := d.in.LineAt(d.span.End - 1)
+	for _, comment := range d.in.Comments {
+		// ESLint's list of rules may run on to the end of its comment.
+		if d.form.tool == "ESLint" && comment.Start <= d.span.Start && d.span.End <= comment.End {
+			end = d.in.LineAt(comment.End - 1)
+		}
+	}
+	text := lex.Span{Start: d.in.Line(d.line).Start, End: d.in.Line(end).End}.Of(d.in.Text)
+	if end > d.line {
+		text = source.Fold(text)
+	}
+	text = lex.Excerpt(text)
+	if (d.target < d.line || d.target > end) && d.scope != wholeFile {
 		text += "\n" + lex.Excerpt(d.in.Line(d.target).Of(d.in.Text))
 	}
 	return strings.TrimSpace(text)

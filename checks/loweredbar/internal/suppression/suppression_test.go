@@ -67,6 +67,20 @@ var mentions = map[string][]string{
 	"a.yml":  {"help: |\n  f() # noqa"},
 }
 
+func TestADirectiveOnSeveralLinesIsShownWhole(t *testing.T) {
+	for name, c := range map[string]struct{ text, want string }{
+		"a.rs": {"#![allow(\n    dead_code,\n    unused\n)]\nfn f() {}\n", "#![allow( dead_code, unused )]"},
+		"b.rs": {"#[allow(\n    unused\n)]\nfn f() {}\n", "#[allow( unused )]\nfn f() {}"},
+		"a.js": {"/* eslint-disable\n  no-var,\n  eqeqeq */\n", "/* eslint-disable no-var, eqeqeq */"},
+	} {
+		change := gittest.Change(t, nil, gittest.Files{name: c.text})
+		findings := scan.Run(t.Context(), change, contract.Settings{}, []scan.Scanner{Scanner}).Findings
+		if len(findings) != 1 || findings[0].After != c.want {
+			t.Errorf("got %+v, want %q", findings, c.want)
+		}
+	}
+}
+
 func TestForms(t *testing.T) {
 	var cases []scantest.Case
 	for fires, table := range map[bool]map[string][]string{true: directives, false: mentions} {
