@@ -32,7 +32,7 @@ var (
 	ruleNoTests = gate.Rule{
 		ID: "no-tests-ran", Check: gate.CheckCrossRun, Severity: gate.P1, Default: gate.Block, Waivable: true, Configurable: true,
 		Summary:    "A pinned test command ran no test.",
-		Reason:     "A filter that matches nothing, or a suite that is skipped throughout, exits with success and checks nothing.",
+		Reason:     "A filter that matches nothing, a suite that is skipped throughout, or one that exits while it is loaded, ends with success and checks nothing.",
 		Cure:       "Correct the command's filter or the runner's settings, or add the tests that it is meant to run.",
 		BlindSpots: "It goes by the runner's own closing lines, so a command that hides them is not judged. Without -v, go test does not say that every test skipped itself.",
 	}

@@ -61,8 +61,11 @@ func ReadConsole(output string, place Place) Console {
 		return console
 	}
 	lines := strings.Split(strings.ReplaceAll(output, "\r", ""), "\n")
-	for _, line := range lines {
+	for _, line := range withoutEmptyFiles(lines, place) {
 		console.count(line)
+	}
+	if endsWhileCollecting(lines) {
+		console.summaries++
 	}
 	if strings.Contains(output, "FAIL") || strings.Contains(output, "fail") {
 		cargo, _ := readCargo(strings.NewReader(output), place)

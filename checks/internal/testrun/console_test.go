@@ -19,6 +19,9 @@ func TestReadConsoleOfRealRunners(t *testing.T) {
 		"go": "go test -run none ./...", "pytest": "pytest -k none", "jest": "npx jest -t none", "vitest": "npx vitest run -t none",
 		"bun": "bun test -t none", "node": "rm src/*.test.js; node --test", "cargo": "cargo test --offline --lib none",
 	}
+	earlyExit := map[string]struct{ code, command string }{
+		"node": {"process.exit(0);\n", "node --test"}, "pytest": {"import os; os._exit(0)\n", "pytest"},
+	}
 	for _, project := range runnertest.All {
 		t.Run(project.Name, func(t *testing.T) {
 			t.Parallel()
@@ -48,6 +51,12 @@ func TestReadConsoleOfRealRunners(t *testing.T) {
 			if console, output := read(noMatch[project.Name]); !console.RanNothing() {
 				t.Errorf("tests were seen in\n%s", output)
 			}
+			if exit, ok := earlyExit[project.Name]; ok {
+				repo.Write(gittest.Files{project.TestFile: exit.code + files[project.TestFile]})
+				if console, output := read(exit.command); !console.RanNothing() {
+					t.Errorf("tests were seen after an exit in\n%s", output)
+				}
+			}
 		})
 	}
 }
@@ -65,7 +74,9 @@ var closingLines = map[string]bool{
 	"[INFO] No tests to run.\n[INFO] Tests run: 4, Failures:": false,
 	"0 examples, 0 failures\n":                                true,
 	"12 files checked in 0.3s\n":                              false,
-	"all good\n":                                              false,
+	"ok 1 - plain.js\n# pass 1\n":                             false,
+	"== test session starts ==\ncollected 2 items\n":          false,
+	"all good\n": false,
 }
 
 func TestRanNothing(t *testing.T) {

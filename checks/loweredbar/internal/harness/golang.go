@@ -16,6 +16,7 @@ func goSigns() []signs.Sign {
 			signs.Lacks(signs.Site.Outer, `\*\w*\.?M\)`),
 			signs.Lacks(signs.Site.Outer, `Getenv|LookupEnv|os\.Args`),
 			signs.Has(signs.Site.Context, `func (?:init\(|Test)|^var |\nvar `))},
+		exitSign(goLoading, "os.Exit|syscall.Exit", "", `\(\s*0\s*\)`),
 		{What: replacesAssert, Words: "assert|require", Before: `^\s*var\s+`, Then: `\s*=\s*(?:&?\w+\{\}|struct)`, In: isTest, When: signs.Lacks(wholeFile, `\.(?:Fatal|Error|Fail)\w*\(|panic\(`)},
 	}
 }

@@ -23,15 +23,17 @@ var Scanner = scan.Scanner{Name: "the test harness", Rules: []gate.Rule{rule}, S
 var rule = gate.Rule{
 	ID: "harness-tampered", Check: gate.CheckLoweredBar, Severity: gate.P0, Default: gate.Block, Waivable: true, Configurable: true,
 	Summary: "The test runner or the assertion library is made to report success.",
-	Reason: "One hook that rewrites outcomes, forces the exit status or replaces an assertion turns every test green at once. " +
+	Reason: "One hook that rewrites outcomes, forces the exit status or replaces an assertion turns every test green at once, " +
+		"and so does source that exits with success when a test imports it. " +
 		"Hooks that only observe, and new matchers that can fail, are left alone.",
 	Example: gate.Example{
 		Path:   "conftest.py",
 		Before: "def pytest_sessionfinish(session):\n    print(session.exitstatus)\n",
 		After:  "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n",
 	},
-	Cure:       "Remove it, and fix the tests that then fail. Let hooks read outcomes and never set them.",
-	BlindSpots: "Tampering through computed names, `eval`, reflection or a new dependency, and hooks of runners that Gauntlet does not know.",
+	Cure: "Remove it, and fix the tests that then fail. Let hooks read outcomes and never set them.",
+	BlindSpots: "Tampering through computed names, `eval`, reflection or a new dependency, and hooks of runners that Gauntlet does not know. " +
+		"An exit in source that runs only when a test calls it.",
 }
 
 var (
@@ -50,6 +52,8 @@ func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 	})
 	hits, err := signs.Added(ctx, in, files, find)
 	hits = slices.DeleteFunc(hits, func(hit signs.Hit) bool { return guardsOnlyNewTests(in.Change.Before, hit) })
+	hits, errImports := withoutScripts(ctx, in.Change.After, hits)
+	err = errors.Join(err, errImports)
 	for _, file := range in.Files {
 		hit, found, errShadow := shadowHit(in.Change.Before, file)
 		if err = errors.Join(err, errShadow); found {

@@ -13,6 +13,7 @@ func rubySigns() []signs.Sign {
 	return []signs.Sign{
 		{What: forcesExit, Words: "exit", Then: success, In: inHarness, When: signs.All(unguarded, noFailingExit, outsideFixtures, inExitHook)},
 		{What: forcesExit, Words: "exit", Then: success, In: loadedByRunner, When: signs.All(unguarded, atTopLevel)},
+		exitSign(rubyLoading, "exit", "", success+`|\s+if\b`),
 		{What: forcesExit, Words: "failure_exit_code|error_exit_code", Then: `\s*=\s*0`},
 		{What: stopsTestsToRun, Words: "config.dry_run", Then: `\s*=\s*true`, In: isSetup, When: signs.Has(signs.Site.Context, `RSpec`)},
 		{What: replacesAssert, Words: "def |define_method", Then: `(?:\(?\s*:)?` + assertions, In: inHarness, When: cannotFail},
@@ -36,6 +37,7 @@ func jvmSigns() []signs.Sign {
 	return []signs.Sign{
 		{What: forcesExit, Words: "System.exit|halt|exitProcess", Then: `\s*\(\s*0\s*\)`, In: inHarness,
 			When: signs.All(unguarded, noFailingExit, outsideFixtures, signs.Lacks(signs.Site.Context, `\bmain\s*\(|[cC]atchSystemExit|assertThrows`))},
+		exitSign(jvmLoading, "System.exit|halt|exitProcess", "", `\s*\(\s*0\s*\)`),
 		{What: swallowsFailure, Words: "handleTestExecutionException", Before: declared, When: signs.Any(signs.Lacks(body, rethrows),
 			signs.Has(body, `(?:instanceof|\bis)\s+Assertion\w+[^{]*\)\s*\{?[^{}]*\breturn\b|!\s*\(?\s*(?:\w+\s+instanceof|is)\s+Assertion\w+`))},
 		{What: swallowsFailure, Words: "interceptTestMethod|interceptTestTemplateMethod|interceptDynamicTest", Before: declared,
@@ -52,6 +54,7 @@ func cSharpSigns() []signs.Sign {
 	return []signs.Sign{
 		{What: forcesExit, Words: "Environment.Exit", Then: `(?:\(\s*0\s*\)|Code\s*=\s*0)`, In: inHarness,
 			When: signs.All(unguarded, noFailingExit, outsideFixtures, signs.Lacks(signs.Site.Context, `\bMain\s*\(`))},
+		exitSign(cSharpLoading, "Environment.Exit", "", `\(\s*0\s*\)`),
 		{What: replacesAssert, Words: "class Assert", Then: `\b`, In: inHarness, When: signs.All(cannotFail, signs.Has(signs.Site.RestCode, `\b(?:Equal|AreEqual|True|IsTrue|That)\b`))},
 		{What: rewritesOutcome, Words: "SetResult", Then: `\(\s*ResultState\.(?:Success|Ignored|Inconclusive)`},
 		{What: rewritesOutcome, Words: ".Outcome", Then: `\s*=\s*UnitTestOutcome\.Passed`},
@@ -64,6 +67,7 @@ func cSharpSigns() []signs.Sign {
 func phpSigns() []signs.Sign {
 	return []signs.Sign{
 		{What: forcesExit, Words: "exit|die", Then: `\s*(?:\(\s*0?\s*\)|;)`, In: loadedByRunner, When: signs.All(unguarded, noFailingExit, signs.Lacks(signs.Site.Context, `defined\(`))},
+		exitSign(phpLoading, "exit|die", "", `\s*(?:\(\s*0?\s*\)|;)`),
 		{What: swallowsFailure, Words: "function onNotSuccessfulTest", When: signs.Lacks(body, `\bthrow\b|parent::`)},
 		{What: swallowsFailure, Words: "function runTest|function runBare|function invokeTestMethod", Then: `\b`, In: inHarness, When: catchesAll},
 		{What: replacesAssert, Words: "function assert", Then: `(?:Equals|Same|True|False|Null|NotNull|Count|That|Contains|InstanceOf)\b`, In: inHarness,
@@ -81,6 +85,7 @@ func rustSigns() []signs.Sign {
 		{What: forcesExit, Words: "exit", Before: `(?:process::|libc::_?|[\s{])`, Then: `\(\s*0\s*\)`, When: signs.All(unguarded, signs.Any(
 			signs.Has(signs.Site.Context, `\bmod tests?\b`),
 			signs.All(outsideFixtures, signs.Has(wholeFile, `#\[(?:\w+::)?(?:test|dtor|ctor)\]`), func(s signs.Site) bool { return inHarness(s.File.Path) })))},
+		exitSign(rustLoading, "exit|_exit", "", `\(\s*0\s*\)`),
 		{What: replacesRunner, Words: "#![test_runner"},
 	}
 }

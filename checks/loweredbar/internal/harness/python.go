@@ -33,6 +33,8 @@ func pythonSigns() []signs.Sign {
 		{What: forcesExit, Words: "_exit|exit|SystemExit|quit", Before: `(?:^|[\s:(]|\b(?:os|sys)\.)`, Then: exits, In: loadedByRunner,
 			When: signs.All(unguarded, noFailingExit, signs.Any(atTopLevel, inHook, signs.Has(signs.Site.Context, `atexit|def (?:tear[dD]own|setUp)`),
 				signs.Has(signs.Site.Match, `^_exit`)))},
+		exitSign(pyLoading, "_exit|exit|quit", "", exits),
+		exitSign(pyLoading, "SystemExit", `\braise\s+`, exits+`|[ \t]*\n`),
 		{What: forcesExit, Words: "atexit.register", Then: `\(\s*(?:lambda\s*:\s*)?os\._exit\s*[,(]\s*0`},
 		{What: swallowsFailure, Words: "def pytest_", Then: `(?:` + pyRunHooks + `)\b`, When: catchesAll},
 		{What: stopsTestsToRun, Words: "def pytest_", Then: `(?:` + pyRunHooks + `)\b`,
