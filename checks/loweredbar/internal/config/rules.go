@@ -30,7 +30,8 @@ var configLoosened = gate.Rule{
 	},
 	Cure: "Restore the setting and fix what the tool reports. If it should change, ask a maintainer to accept this finding.",
 	BlindSpots: "Tools that are not in the table of known settings. The content of a preset from a package. Code that is moved " +
-		"into a path that was already excluded, or that is named like build output. Configuration in example and fixture folders.",
+		"into a path that was already excluded, or that is named like build output. Configuration in example and fixture folders. " +
+		"An old but little-known rule that is turned off beside an upgrade of its tool.",
 }
 
 var ciWeakened = gate.Rule{
@@ -46,5 +47,5 @@ var ciWeakened = gate.Rule{
 	},
 	Cure: "Restore the check and fix what makes it fail. If it should go, ask a maintainer to accept this finding.",
 	BlindSpots: "What a remote workflow, a container image or a script in another language does: these are judged by name. " +
-		"Jenkinsfiles. Branch protection, which is not in the repository. Versions dropped from a matrix.",
+		"A Jenkins shared library is judged by name too. A linter that is told to fix what it finds. Branch protection, which is not in the repository. Versions dropped from a matrix.",
 }

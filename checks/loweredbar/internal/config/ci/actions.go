@@ -49,7 +49,7 @@ var publishedActions = []struct {
 	{regexp.MustCompile(`size-limit-action$`), "size-limit"},
 	{regexp.MustCompile(`lighthouse-ci-action$`), "lhci autorun"},
 	{regexp.MustCompile(`go-test-coverage$`), "go-test-coverage; coverage-action {*}"},
-	{regexp.MustCompile(`^nick-(fields|invision)/retry$|wretry`), "retry-action {*}\n{command}"},
+	{regexp.MustCompile(`^nick-(fields|invision)/retry$|wretry`), "{command}"},
 	{regexp.MustCompile(`android-emulator-runner$`), "{script}"},
 	{regexp.MustCompile(`xvfb(-action)?$|^vmactions/|^cross-platform-actions/`), "{run}"},
 	{regexp.MustCompile(`cover(age)?|jacoco`), "coverage-action {*}"},
@@ -83,6 +83,9 @@ func (f frame) published(step task.Step, uses, with *document.Node) []task.Step 
 			}
 			return strings.Join(flags, " ")
 		})
+		if attempts := cmp.Or(with.Get("max_attempts"), with.Get("attempt_limit")); attempts != nil {
+			step.Retry = task.Place{Path: f.name, Line: attempts.Line, Text: "--max_attempts=" + f.values.expand(attempts.Text)}
+		}
 		step.Place, step.Options = task.Place{Path: f.name, Line: uses.Line, Text: text}, strictShell
 		step.Dir, step.Name = path.Clean(cmp.Or(f.values.expand(with.Get("working-directory").Value()), ".")), ""
 		return []task.Step{step}

@@ -5,6 +5,7 @@ package ci
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ import (
 type reader func(side *revision.Side, name string) []task.Task
 
 func readerOf(name string) reader {
+	if IsJenkinsfile(name) {
+		return readJenkinsfile
+	}
 	if extension := path.Ext(name); extension != ".yml" && extension != ".yaml" {
 		return nil
 	}
@@ -27,13 +31,15 @@ func readerOf(name string) reader {
 		return readGitLab
 	case stem == ".circleci/config":
 		return readCircleCI
+	case strings.HasPrefix(strings.TrimPrefix(stem, "."), "azure-pipelines") && dir == ".":
+		return readAzure
 	case dir == ".woodpecker" || slices.Contains(otherServices, stem):
 		return readOther
 	}
 	return nil
 }
 
-var folders = []string{".", ".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".circleci", ".buildkite", ".woodpecker"}
+var folders = []string{".", ".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".circleci", ".buildkite", ".woodpecker", "ci", ".ci", "jenkins", ".jenkins"}
 
 // Jobs returns the jobs of every service that a revision configures.
 func Jobs(side *revision.Side) []task.Task {
@@ -67,6 +73,16 @@ func withEnv(step task.Step, name string, variables *document.Node) task.Step {
 	}
 	step.Env = env
 	return step
+}
+
+// interpolate fills in the known variables, which a pattern's first group names.
+func interpolate(text string, reference *regexp.Regexp, env map[string]task.Place) string {
+	return reference.ReplaceAllStringFunc(text, func(written string) string {
+		if variable, ok := env[reference.FindStringSubmatch(written)[1]]; ok && len(variable.Text) < maxValue {
+			return variable.Text
+		}
+		return written
+	})
 }
 
 // strictShell is how most services run a script.

@@ -2,6 +2,7 @@ package ci
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -192,12 +193,14 @@ func (p *parser) function(name string) value {
 		p.accept(",")
 	}
 	switch name {
-	case "always", "success":
+	case "always", "success", "succeeded", "succeededOrFailed":
 		return boolean(true)
-	case "failure", "cancelled":
+	case "failure", "cancelled", "failed", "canceled":
 		return boolean(false)
 	case "fromJSON", "fromJson":
 		return append(arguments, value{truth: maybe})[0]
+	case "and", "or", "not", "eq", "ne":
+		return logic(name, arguments)
 	}
 	if name == "contains" && len(arguments) == 2 && skipMarker.MatchString(arguments[1].text) {
 		return boolean(false)
@@ -205,6 +208,26 @@ func (p *parser) function(name string) value {
 	test := map[string]func(string, string) bool{"contains": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix}[name]
 	if test != nil && len(arguments) == 2 && arguments[0].known && arguments[1].known {
 		return boolean(test(strings.ToLower(arguments[0].text), strings.ToLower(arguments[1].text)))
+	}
+	return value{truth: maybe}
+}
+
+// logic evaluates the operators that Azure writes as functions.
+func logic(name string, arguments []value) value {
+	truths := make([]truth, len(arguments))
+	for i, argument := range arguments {
+		truths[i] = argument.truth
+	}
+	switch {
+	case len(arguments) == 0:
+	case name == "and":
+		return value{truth: slices.Min(truths)}
+	case name == "or":
+		return value{truth: slices.Max(truths)}
+	case name == "not":
+		return value{truth: yes - truths[0]}
+	case len(arguments) == 2 && arguments[0].known && arguments[1].known:
+		return boolean(strings.EqualFold(arguments[0].text, arguments[1].text) == (name == "eq"))
 	}
 	return value{truth: maybe}
 }

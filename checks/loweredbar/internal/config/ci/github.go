@@ -181,6 +181,7 @@ func (w *workflow) list(f frame, inherited task.Step, list *document.Node) []tas
 			w.side.Unreadable[f.name] = errTooManySteps
 			break
 		}
+		inherited = f.checkOut(inherited, node)
 		step := f.enter(inherited, node)
 		step.Name = node.Get("name").Value()
 		step.Dir = path.Clean(cmp.Or(f.values.expand(node.Get("working-directory").Value()), step.Dir))
@@ -190,6 +191,7 @@ func (w *workflow) list(f frame, inherited task.Step, list *document.Node) []tas
 		if run := node.Get("run"); run != nil {
 			step.Place = task.Place{Path: f.name, Line: run.Line, Text: f.values.expand(run.Text)}
 			steps = append(steps, withShell(step, cmp.Or(node.Get("shell").Value(), f.shell)))
+			inherited = f.handOn(inherited, step.Place, node.Get("id").Value())
 		} else if uses := node.Get("uses"); strings.HasPrefix(uses.Value(), "./") {
 			steps = append(steps, w.composite(f, step, uses.Text, node.Get("with"))...)
 		} else if uses != nil {

@@ -24,7 +24,10 @@ type definition struct {
 
 type gitLab map[string][]definition
 
-const maxIncludes = 100
+const (
+	maxIncludes    = 100
+	maxScriptLines = 1000
+)
 
 func readGitLab(side *revision.Side, name string) []task.Task {
 	g := gitLab{}
@@ -44,11 +47,15 @@ func readGitLab(side *revision.Side, name string) []task.Task {
 	var jobs []task.Task
 	for _, key := range order {
 		if commands := g.get(key, "script"); commands.Node != nil && !strings.HasPrefix(key, ".") {
-			step := task.Step{Name: key, Dir: ".", Options: strictShell, Restrictions: g.restrictions(key)}
+			step := task.Step{Name: key, Dir: ".", Options: strictShell, Restrictions: g.restrictions(key), Retry: g.retry(key)}
 			for _, variables := range append(slices.Clip(g["variables"]), g.get(key, "variables")) {
 				step = withEnv(step, variables.file, variables.Node)
 			}
-			jobs = append(jobs, task.Task{Name: name + " " + key, Steps: append(scriptOf(step, commands.file, commands.Node), g.retries(step, key)...)})
+			job := task.Task{Name: name + " " + key}
+			for _, part := range []definition{cmp.Or(g.get(key, "before_script"), g.get("default", "before_script")), commands} {
+				job.Steps = append(job.Steps, scriptOf(step, part.file, g.dereferenced(part.Node, new(int)))...)
+			}
+			jobs = append(jobs, job)
 		}
 	}
 	return jobs
@@ -69,13 +76,27 @@ func (g gitLab) get(job, key string) definition {
 	return definition{}
 }
 
-func (g gitLab) retries(step task.Step, job string) []task.Step {
+// dereferenced puts in a script what each `!reference [.job, key]` stands for.
+func (g gitLab) dereferenced(commands *document.Node, visited *int) *document.Node {
+	if *visited++; commands == nil || commands.Kind != document.List || *visited > maxScriptLines {
+		return commands
+	}
+	if names := commands.Values(); len(names) == 2 && g.get(names[0], names[1]).Node != nil {
+		return g.dereferenced(g.get(names[0], names[1]).Node, visited)
+	}
+	resolved := &document.Node{Kind: document.List, Line: commands.Line}
+	for _, item := range commands.Children {
+		resolved.Children = append(resolved.Children, g.dereferenced(item, visited))
+	}
+	return resolved
+}
+
+func (g gitLab) retry(job string) task.Place {
 	retry := cmp.Or(g.get(job, "retry"), g.get("default", "retry"))
 	if retry.Node == nil || (retry.Get("when") != nil && !slices.Contains(retry.Get("when").Values(), "script_failure")) {
-		return nil
+		return task.Place{}
 	}
-	step.Place = task.Place{Path: retry.file, Line: retry.Line, Text: "retry-action --retry=" + cmp.Or(retry.Get("max").Value(), retry.Text)}
-	return []task.Step{step}
+	return task.Place{Path: retry.file, Line: retry.Line, Text: "--retry=" + cmp.Or(retry.Get("max").Value(), retry.Text)}
 }
 
 func (g gitLab) restrictions(job string) []task.Restriction {

@@ -96,13 +96,13 @@ func (c *circleCI) steps(inherited task.Step, list *document.Node, depth int) []
 }
 
 // otherServices all keep scripts and their conditions under a few common keys.
-var otherServices = strings.Fields(`.travis azure-pipelines .azure-pipelines bitbucket-pipelines .drone .woodpecker .buildkite/pipeline
+var otherServices = strings.Fields(`.travis bitbucket-pipelines .drone .woodpecker .buildkite/pipeline
 	appveyor .appveyor .cirrus`)
 
 var (
-	scriptKeys    = strings.Fields("script commands command bash pwsh test_script")
-	toleranceKeys = map[string]string{"continueOnError": "true", "soft_fail": "true", "failure": "ignore", "allow_failures": "true"}
-	skipKeys      = map[string]string{"enabled": "false", "condition": "false", "if": "false", "skip": "true", "trigger": "manual"}
+	scriptKeys    = strings.Fields("script commands command test_script")
+	toleranceKeys = map[string]string{"soft_fail": "true", "failure": "ignore", "allow_failures": "true"}
+	skipKeys      = map[string]string{"if": "false", "skip": "true", "trigger": "manual"}
 )
 
 func readOther(side *revision.Side, name string) []task.Task {
@@ -110,18 +110,21 @@ func readOther(side *revision.Side, name string) []task.Task {
 	var walk func(node *document.Node, step task.Step)
 	walk = func(node *document.Node, step task.Step) {
 		for _, field := range node.Fields() {
-			if value, ok := toleranceKeys[field.Key]; ok && field.Text == value {
+			if value, ok := toleranceKeys[field.Key]; ok && field.Text == value || field.Key == "soft_fail" && toleratesStatus1(field) {
 				step = restricted(step, task.Tolerated(placeOf(name, field)))
 			}
 			if value, ok := skipKeys[field.Key]; ok && field.Text == value {
 				step = restricted(step, task.Never(placeOf(name, field)))
+			}
+			if isNarrowCondition(field) {
+				step = restricted(step, task.Conditional(placeOf(name, field)))
 			}
 		}
 		for _, child := range node.Children {
 			if slices.Contains(scriptKeys, child.Key) {
 				job.Steps = append(job.Steps, scriptOf(step, name, child)...)
 			} else {
-				walk(child, step)
+				walk(child, restricted(step, sectionRestrictions(name, node, child)...))
 			}
 		}
 	}
@@ -129,4 +132,31 @@ func readOther(side *revision.Side, name string) []task.Task {
 		walk(root, task.Step{Dir: ".", Options: strictShell})
 	}
 	return []task.Task{job}
+}
+
+func toleratesStatus1(softFail *document.Node) bool {
+	return slices.ContainsFunc(softFail.Items(), func(item *document.Node) bool {
+		return item.Get("exit_status").Value() == "1" || item.Get("exit_status").Value() == "*"
+	})
+}
+
+// isNarrowCondition reports whether a step's branches or events leave out pull requests.
+func isNarrowCondition(field *document.Node) bool {
+	if field.Key == "branches" {
+		return field.Text != "" && !strings.ContainsAny(field.Text, "*!")
+	}
+	events := field.Get("event").Values()
+	return (field.Key == "when" || field.Key == "trigger") && len(events) > 0 && !slices.Contains(events, "pull_request") && !slices.Contains(events, "push")
+}
+
+// sectionRestrictions knows the sections of Bitbucket's pipelines that no pull request starts.
+func sectionRestrictions(name string, parent, section *document.Node) []task.Restriction {
+	at := task.Place{Path: name, Line: section.Line, Text: section.Key + ":"}
+	switch {
+	case parent.Key == "pipelines" && (section.Key == "custom" || section.Key == "tags"), section.Key == "definitions":
+		return []task.Restriction{task.Never(at)}
+	case parent.Key == "branches" && !strings.HasPrefix(section.Key, "*"):
+		return []task.Restriction{task.Conditional(at)}
+	}
+	return nil
 }

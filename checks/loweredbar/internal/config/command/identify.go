@@ -27,7 +27,7 @@ var wrappers = []struct{ call, valued string }{
 	{"env|cross-env|cross-env-shell|time|sudo|exec|command|nice|nohup|corepack|xargs|retry", "-u -n -I -P"},
 	{"npx|pnpx|bunx|uvx", "-p --package --from --with --python"},
 	{"npm|pnpm|yarn|bun|bundle|composer|mise exec|dlx|x", "--package"},
-	{"uv|poetry|pipenv|pdm|pipx|rye|pixi|conda|rustup run", "--with --group --extra --python -p --only-group --no-group --project --package --directory --spec -n -e --resolution"},
+	{"uv|poetry|pipenv|pipx|rye|pixi|conda|rustup run", "--with --group --extra --python -p --only-group --no-group --project --package --directory --spec -n -e --resolution"},
 	{"uv tool run", "--with --from"},
 	{"go run|tool", "-modfile"},
 	{"xvfb-run|dotenv|timeout", "-s -e -n -k --server-args"},
@@ -39,6 +39,7 @@ var wrappers = []struct{ call, valued string }{
 var (
 	assignment     = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 	wrapperOperand = regexp.MustCompile(`^(\d+[smh]?|stable|nightly)$`)
+	unknownProgram = regexp.MustCompile(`^\$\{?(\w+)\}?$`)
 	pythonVersion  = regexp.MustCompile(`^python3\.\d+$`)
 )
 
@@ -49,6 +50,9 @@ func Identify(words []string, isHook bool) Command {
 		if assignment.MatchString(words[0]) {
 			c.Env, words = append(c.Env, words[0]), words[1:]
 			continue
+		}
+		if variable := unknownProgram.FindStringSubmatch(words[0]); variable != nil && len(words) > 1 {
+			return c.guessProgram(strings.ToLower(variable[1]), words[1:])
 		}
 		executable := words[0]
 		words = slices.Concat([]string{pythonVersion.ReplaceAllString(programName(executable), "python")}, words[1:])
@@ -69,6 +73,19 @@ func Identify(words []string, isHook bool) Command {
 		}
 		words = inner
 	}
+	return c
+}
+
+// guessProgram reads a command whose program is in a variable that is not known.
+// The variable may be named after it, wrap it, or be given a check's name.
+func (c Command) guessProgram(variable string, args []string) Command {
+	for _, words := range [][]string{slices.Concat([]string{variable}, args), skipFlags(args, "")} {
+		if guess := Identify(words, false); guess.Known || len(guess.Tasks) > 0 || guess.File != "" {
+			guess.Env = append(c.Env, guess.Env...)
+			return guess
+		}
+	}
+	c.Checks = Guess(args[0], "", args[1:])
 	return c
 }
 

@@ -46,7 +46,7 @@ lint:
   - {calls: [staticcheck, golint, revive, errcheck, ineffassign, "buf lint|breaking"]}
   - {calls: [cargo clippy, cargo hack clippy], as: cargo-clippy, covers: cargo-check, paths: false}
   - {calls: [cargo semver-checks], as: cargo-semver-checks, paths: false}
-  - {calls: [rubocop, standardrb, reek, phpcs, phpmd, ktlint, detekt, swiftlint, clang-tidy, cppcheck]}
+  - {calls: [rubocop, standardrb, reek, phpcs, phpmd, ktlint, detekt, swiftlint, "dart|flutter analyze", clang-tidy, cppcheck]}
   - {calls: [shellcheck, hadolint, yamllint, actionlint, tflint, sonar-scanner], paths: false}
   - {calls: [gcc, clang, cc, g++, clang++], as: cc, needs: -Werror, paths: false}
 format:
@@ -69,6 +69,8 @@ audit:
 size:
   - {calls: [size-limit, bundlesize, bundlewatch, "lhci autorun|assert"], paths: false}
 build:
-  - {calls: ["go|cargo|dotnet|vite|next|nuxt|swift build", webpack], as: build, paths: false}
+  - {calls: ["go|cargo|vite|next|nuxt|swift build", webpack], as: build, paths: false}
+  - {calls: [dotnet build], paths: false}
+  - {calls: [cargo doc], as: cargo-doc, paths: false}
 gate:
-  - {calls: ["gauntlet run|scan|action|headers|viewports"], paths: false}
+  - {calls: [gauntlet], unless: completion contract doctor explain help hook init job loop mcp prompt replay schema -v, paths: false}

@@ -26,7 +26,8 @@ var runners = map[string]func(c *Command, name string, args []string){
 	"turbo": everyWorkspace, "lerna": everyWorkspace, "nx": everyWorkspace,
 	"run-s": scriptList, "run-p": scriptList, "npm-run-all": scriptList, "npm-run-all2": scriptList, "concurrently": concurrently,
 	"make": targets, "gmake": targets, "just": targets, "task": targets, "rake": targets, "composer": composer,
-	"tox": environments, "nox": environments, "pre-commit": hooks, "prek": hooks, "hatch": otherRunner, "poe": otherRunner, "deno": otherRunner,
+	"tox": environments, "nox": environments, "pre-commit": hooks, "prek": hooks,
+	"hatch": namedTask, "poe": namedTask, "pdm": namedTask, "deno": namedTask, "mise": namedTask, "cargo": namedTask, "docker": image, "podman": image,
 	"mvn": maven, "mvnw": maven, "gradle": gradle, "gradlew": gradle,
 }
 
@@ -72,7 +73,7 @@ func packageScript(c *Command, manager string, args []string) {
 	rest := skipFlags(args, valued+perManager)
 	if len(rest) > 0 && (rest[0] == "run" || rest[0] == "run-script" || rest[0] == "exec") {
 		rest = skipFlags(rest[1:], valued+perManager)
-	} else if len(rest) > 0 && slices.Contains(packageCommands, rest[0]) {
+	} else if len(rest) > 0 && slices.Contains(packageCommands, rest[0]) && (rest[0] != "ci" || manager != "yarn") {
 		return
 	}
 	if len(rest) == 0 {
@@ -154,10 +155,12 @@ func (c *Command) call(call TaskCall, names []string) {
 	}
 }
 
+var composerCommands = strings.Fields("install i update u upgrade require remove config init show validate diagnose dump-autoload check-platform-reqs")
+
 func composer(c *Command, _ string, args []string) {
 	_, operands, passed := options(args, "-d --working-dir")
 	operands = slices.DeleteFunc(operands, func(word string) bool { return word == "run" || word == "run-script" })
-	if len(operands) > 0 && !slices.Contains(packageCommands, operands[0]) {
+	if len(operands) > 0 && !slices.Contains(composerCommands, operands[0]) {
 		c.call(TaskCall{Runner: "composer", Args: passed}, operands[:1])
 	}
 }
@@ -177,9 +180,27 @@ func hooks(c *Command, _ string, args []string) {
 	}
 }
 
-func otherRunner(c *Command, runner string, args []string) {
-	_, operands, _ := options(args, "")
-	c.Checks = append(c.Checks, Guess(strings.Join(operands, " "), runner, nil)...)
+// namedTask reads `RUNNER [run] TASK ARGUMENTS`.
+func namedTask(c *Command, runner string, args []string) {
+	rest := skipFlags(args, "-e --env -p --project -C --cd")
+	if len(rest) > 0 && (rest[0] == "task" && runner == "deno" || rest[0] == "run" && runner != "deno" && runner != "cargo") {
+		rest = skipFlags(rest[1:], "-p --project")
+	}
+	// Hatch chooses among its environments with +name=value.
+	rest = slices.DeleteFunc(slices.Clone(rest), func(word string) bool { return word == "--" && runner != "cargo" || strings.HasPrefix(word, "+") })
+	if runner == "hatch" || runner == "poe" || runner == "pdm" {
+		runner = "pyproject"
+	}
+	if len(rest) > 0 {
+		c.Tasks = []TaskCall{{Runner: runner, Name: rest[0], Args: rest[1:]}}
+	}
+}
+
+// image reads the build of a Dockerfile, whose stages may run checks.
+func image(c *Command, _ string, args []string) {
+	if values, operands, _ := options(args, "--target -f --file -t --tag --build-arg --platform"); slices.Contains(operands, "build") && operands[0] != "compose" {
+		c.Tasks = []TaskCall{{Runner: "docker", Name: cmp.Or(values["--target"]...), File: cmp.Or(valuesOf(values, "-f --file")...)}}
+	}
 }
 
 // maven counts each phase up to the last one named, as Maven runs them all.

@@ -160,11 +160,11 @@ func Load(ctx context.Context, name string, read Reader) (*Node, error) {
 	switch path.Ext(base) {
 	case ".json", ".jsonc", ".json5":
 		return parseJSON(ctx, content)
-	case ".yml", ".yaml":
+	case ".yml", ".yaml", ".clang-tidy":
 		return parseYAML(content)
 	case ".neon":
 		return parseNEON(content)
-	case ".toml":
+	case ".toml", ".conf":
 		return parseTOML(content)
 	case ".ini", ".cfg", ".properties", ".coveragerc", ".flake8", ".pylintrc", ".editorconfig",
 		".globalconfig", ".bandit", ".npmrc", ".shellcheckrc":

@@ -15,6 +15,8 @@ var gradleNoise = strings.Fields(`val var def ext extra const private set add ad
 	toBigDecimal BigDecimal new it this project tasks named withType getByName register configure configureEach
 	class java by getting`)
 
+var gradleDeclares = strings.Fields("register registering create creating task")
+
 // gradleLinks take the names of tasks, quoted or not.
 var gradleLinks = []string{"dependsOn", "finalizedBy"}
 
@@ -37,13 +39,19 @@ type gradleReader struct {
 
 func parseGradle(content []byte) (*Node, error) {
 	r := &gradleReader{constants: map[string]*Node{}}
-	line, at, braces := 1, 0, 0
+	line, at, braces, declaredOn := 1, 0, 0, 0
 	text := string(content)
 	for _, span := range gradleToken.FindAllStringIndex(text, -1) {
 		line += strings.Count(text[at:span[0]], "\n")
 		at = span[0]
 		word := text[span[0]:span[1]]
 		braces += map[string]int{"{": 1, "}": -1}[word]
+		// A task of the type Test is not the task named test.
+		if slices.Contains(gradleDeclares, word) {
+			declaredOn = line
+		} else if word == "Test" && declaredOn == line {
+			word = "customTest"
+		}
 		if word[0] != '/' && !slices.Contains(gradleNoise, word) {
 			r.words = append(r.words, gradleWord{word, line})
 		}

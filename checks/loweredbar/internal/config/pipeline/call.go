@@ -54,10 +54,17 @@ func (e *expander) call(call command.TaskCall, c caller) []run {
 	if found || (defined && call.Optional) {
 		return runs
 	}
-	if call.Runner == "npm" {
-		// yarn and pnpm run a program when there is no such script.
-		if identified := command.Identify(append([]string{call.Name}, call.Args...), false); identified.Known {
-			return e.command(append([]string{call.Name}, call.Args...), c, false)
+	if call.Runner == "docker" || call.Runner == "cargo" {
+		return nil
+	}
+	if call.Runner == "npm" || call.Runner == "pyproject" {
+		// These run a program when there is no such script.
+		words := append([]string{call.Name}, call.Args...)
+		if call.Runner == "pyproject" {
+			words[0] = call.Name[strings.IndexByte(call.Name, ':')+1:]
+		}
+		if identified := command.Identify(words, false); identified.Known || call.Runner == "pyproject" && (identified.File != "" || len(identified.Tasks) > 0) {
+			return e.command(words, c, false)
 		}
 	}
 	name := call.Name

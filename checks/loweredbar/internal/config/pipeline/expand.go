@@ -97,7 +97,12 @@ func (e *expander) job(job task.Task) []run {
 			continue
 		}
 		seen[key] = true
-		runs = append(runs, e.task(task.Task{Name: step.Name, Steps: []task.Step{step}}, caller{})...)
+		found := e.task(task.Task{Name: step.Name, Steps: []task.Step{step}}, caller{})
+		// To try a download or a message again lowers no bar.
+		if step.Retry.Text != "" && slices.ContainsFunc(found, func(r run) bool { return r.Kind != command.Build }) {
+			e.noteFlags([]string{"retry-action", step.Retry.Text}, step.Retry)
+		}
+		runs = append(runs, found...)
 	}
 	return runs
 }
@@ -148,7 +153,7 @@ func (e *expander) script(step task.Step, c caller, functions map[string]*syntax
 }
 
 func (e *expander) command(words []string, c caller, isHook bool) []run {
-	if words[0] == "coverage-action" || words[0] == "retry-action" {
+	if words[0] == "coverage-action" {
 		e.noteFlags(words, c.chain[len(c.chain)-1])
 		return nil
 	}

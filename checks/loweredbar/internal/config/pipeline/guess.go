@@ -13,7 +13,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/task"
 )
 
-var routineCommand = regexp.MustCompile(`^(\W|(echo|printf|true|false|exit|cd|rm|mkdir|cp|mv|cat|ls|export|set|sleep|touch|chmod|git|curl|wget|pip3?|apt(-get)?|sudo|brew|` +
+var routineCommand = regexp.MustCompile(`^(\W|(echo|printf|true|false|exit|cd|rm|mkdir|cp|mv|cat|ls|export|set|sleep|touch|chmod|git|curl|wget|pip3?|apt(-get)?|apk|yum|dnf|ln|tar|chown|useradd|adduser|sudo|brew|` +
 	`npm|pnpm|yarn|bun|uv|go|cargo|rustup|make|just|docker|tox|bundle|gem|if|for|test|open|coverage|codecov|rake|dotnet|mvn|gradle)\b|\w+=)`)
 
 // guess returns a check for a one-line step that runs some unknown program.

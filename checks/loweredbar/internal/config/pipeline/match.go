@@ -55,7 +55,7 @@ func (m *matcher) judge(before run) []setting.Loosening {
 		if len(successors) > 0 && m.wasDisarmed(before, successors[0], nil) {
 			return m.weaker(before, successors[0])
 		}
-		return nil
+		return m.lostBuildFlags(before, successors)
 	}
 	var best []setting.Loosening
 	var intact []run
@@ -81,6 +81,18 @@ func (m *matcher) judge(before run) []setting.Loosening {
 		return best
 	}
 	return m.removed(before)
+}
+
+// lostBuildFlags reports a build that stays, but no longer fails on warnings.
+func (m *matcher) lostBuildFlags(before run, successors []run) []setting.Loosening {
+	var lost []setting.Loosening
+	for _, after := range slices.Backward(successors) {
+		after.restrictions = nil
+		if lost = m.weaker(before, after); len(lost) == 0 {
+			break
+		}
+	}
+	return lost
 }
 
 // wasSidelined reports whether a check left its file for one that no change runs.
@@ -208,7 +220,7 @@ func (m *matcher) removed(before run) []setting.Loosening {
 	if !m.change.Touches(at.Path) {
 		// A new file, such as a GNUmakefile, takes the place of the one that was read.
 		for _, name := range m.change.Paths {
-			if runner := task.RunnerOf(name); runner != "" && runner == task.RunnerOf(before.place().Path) {
+			if runners := task.RunnersOf(name); runners != nil && slices.Contains(task.RunnersOf(before.place().Path), runners[0]) {
 				at.Path, at.Line = name, 1
 			}
 		}

@@ -26,7 +26,7 @@ type project struct {
 
 // MayMatter reports whether a file can say what a job or a task runs.
 func MayMatter(name string) bool {
-	return task.RunnerOf(name) != "" || slices.Contains([]string{".yml", ".yaml", ".sh", ".bash", ".mk", ""}, path.Ext(name))
+	return task.RunnersOf(name) != nil || ci.IsJenkinsfile(name) || slices.Contains([]string{".yml", ".yaml", ".sh", ".bash", ".mk", ""}, path.Ext(name))
 }
 
 // readProject reads the CI jobs, and the checking tasks and scripts at the root
@@ -38,9 +38,11 @@ func readProject(side *revision.Side, changed []string) *project {
 	}
 	for _, name := range union(side.List("."), changed) {
 		dir, base := path.Dir(name), path.Base(name)
-		switch runner := task.RunnerOf(name); {
-		case runner != "":
-			p.addTasks(runner, dir)
+		switch runners := task.RunnersOf(name); {
+		case runners != nil:
+			for _, runner := range runners {
+				p.addTasks(runner, dir)
+			}
 		case !slices.Contains(changed, name):
 		case strings.HasPrefix(name, ".github/") && strings.HasPrefix(base, "action.y"):
 			p.add(name, name, p.job(task.Task{Steps: ci.Action(side, name)}))
@@ -56,7 +58,7 @@ func readProject(side *revision.Side, changed []string) *project {
 
 func (p *project) addTasks(runner, dir string) {
 	for _, t := range p.read(runner, dir, "", nil) {
-		isCheck := command.KindOfName(t.Name) != "" || (t.Name == "" && runner != "make" && runner != "just")
+		isCheck := command.KindOfName(t.Name) != "" || (t.Name == "" && !slices.Contains([]string{"make", "just", "docker", "mise"}, runner))
 		// A hook is judged as one of the whole list.
 		if entry := strings.Join([]string{dir, runner, t.Name}, " "); isCheck && (runner != "pre-commit" || t.Name == "") {
 			p.add(entry, entry, p.task(t, caller{}))

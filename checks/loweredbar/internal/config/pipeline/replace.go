@@ -29,13 +29,28 @@ func (m *matcher) isReplaced(before run) bool {
 	}
 	var replacements []run
 	for _, r := range m.fresh {
-		isNew := !slices.ContainsFunc(m.before.entries[m.entry], func(old run) bool { return old.Name == r.Name && old.dir == r.dir })
+		isNew := !slices.ContainsFunc(m.before.entries[m.entry], func(old run) bool {
+			// A script that cannot be read may well have run a program that other jobs run too.
+			return old.Name == r.Name && old.dir == r.dir && (!before.Guessed || !m.succeeds(before, r) || old.origin == r.origin)
+		})
 		if isNew && r.Name != before.Name && holds(r) && standsFor(r, before) {
 			replacements = append(replacements, r)
 		}
 	}
 	// `test` that becomes `test:unit` alone is a part of what it was.
 	return len(replacements) > 1 || (len(replacements) == 1 && (!lesserName.MatchString(replacements[0].Name) || lesserName.MatchString(before.Name)))
+}
+
+// succeeds reports whether a run is in the same job as another, or in a new
+// one that comes as that job goes and is no third job under a new name.
+func (m *matcher) succeeds(before, after run) bool {
+	return after.origin == before.origin || !m.remains(before.origin) &&
+		!slices.ContainsFunc(m.before.entries[m.entry], func(r run) bool { return r.origin == after.origin }) &&
+		!slices.ContainsFunc(m.before.entries[m.entry], func(r run) bool { return r.signature == after.signature && !m.remains(r.origin) })
+}
+
+func (m *matcher) remains(origin string) bool {
+	return slices.ContainsFunc(m.own, func(r run) bool { return r.origin == origin })
 }
 
 func standsFor(after, before run) bool {

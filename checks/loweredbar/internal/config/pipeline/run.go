@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -31,13 +32,14 @@ type run struct {
 
 // flagVariables are the environment variables that a program reads flags from.
 var flagVariables = map[string]string{
-	"pytest": "PYTEST_ADDOPTS", "go": "GOFLAGS", "cargo-clippy": "RUSTFLAGS", "cargo-check": "RUSTFLAGS",
+	"pytest": "PYTEST_ADDOPTS", "go": "GOFLAGS", "cargo-clippy": "RUSTFLAGS", "cargo-check": "RUSTFLAGS", "cargo-doc": "RUSTDOCFLAGS",
 	"mvn": "MAVEN_ARGS", "rspec": "SPEC_OPTS", "rubocop": "RUBOCOP_OPTS",
 }
 
 var (
-	filteredList = regexp.MustCompile(`grep\s+-\w*v\w*\s+(?:-[eE]\s+)?['"]?([^\s'")]+)`)
-	quotedWord   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+	filteredList      = regexp.MustCompile(`grep\s+-\w*v\w*\s+(?:-[eE]\s+)?['"]?([^\s'")]+)`)
+	rewritesSnapshots = regexp.MustCompile(`^(INSTA_(UPDATE|FORCE_PASS)|UPDATE_(SNAP\w*|GOLDEN\w*|EXPECT)|(SNAP\w*|GOLDEN)_UPDATE|TAP_SNAPSHOT|TRYBUILD)=(1|true|always|force|overwrite)$`)
+	quotedWord        = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 )
 
 func newRun(check command.Check, c caller) run {
@@ -50,6 +52,12 @@ func newRun(check command.Check, c caller) run {
 		flags, _ = setting.Flags(check.Program, quotedWord.FindAllString(variable.Text, -1))
 		for _, flag := range flags {
 			r.flags = append(r.flags, flag.At(variable.Path, variable.Line, r.dir))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.env)) {
+		if at := c.env[name]; check.Kind == command.Test && rewritesSnapshots.MatchString(name+"="+at.Text) {
+			at.Text = name + "=" + at.Text
+			r.restrictions = slices.Concat(r.restrictions, []task.Restriction{{Place: at, ID: "updates", Reason: "now rewrites the output that it expects"}})
 		}
 	}
 	if check.TakesPaths || (check.Guessed && check.Program != "") {

@@ -54,7 +54,9 @@ func encloses(outer, inner syntax.Node) bool {
 
 var (
 	keepsStatus = regexp.MustCompile(`\$\?|PIPESTATUS|\|\|\s*\{?\s*\(*\w+\+?=|\w+=\$\(|\bwait\b`)
-	exitCommand = regexp.MustCompile(`^(exit|return)\b\s*(\S*)`)
+	// acceptsFailure matches a test that status 1, the usual one for a failed check, passes.
+	acceptsFailure = regexp.MustCompile(`\$\?"? +((-eq|==?) +"?1\b|(-ne|-gt|!=) +"?0\b|-le +[1-9]|-lt +[2-9])`)
+	exitCommand    = regexp.MustCompile(`^(exit|return)\b\s*(\S*)`)
 )
 
 // failsWith reports whether the failure of one command can fail the script. It
@@ -113,6 +115,8 @@ func (s *shellScript) standIn(node, target syntax.Node, top *syntax.Stmt, rememb
 		return text
 	case encloses(top, node) && !later && text != "true" && text != "false" && s.isCondition(top, node):
 		return "check"
+	case later && acceptsFailure.MatchString(text) && strings.HasSuffix(strings.TrimSpace(s.Text[:node.Pos().Offset()]), "||"):
+		return "true"
 	case later && remembers && (strings.ContainsAny(text[:1], "[(") || strings.HasPrefix(text, "test ")):
 		return "check"
 	case text == "false":

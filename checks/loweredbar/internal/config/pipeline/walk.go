@@ -10,6 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/setting"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/task"
 )
@@ -54,7 +55,11 @@ func (w *walker) statement(stmt *syntax.Stmt, condition syntax.Node) {
 	case *syntax.ForClause:
 		w.loop(cmd, condition)
 	case *syntax.WhileClause:
-		w.statements(slices.Concat(cmd.Cond, cmd.Do), condition)
+		start := len(w.runs)
+		if w.statements(cmd.Cond, condition); len(w.runs) > start && (cmd.Until || cmd.Cond[0].Negated) {
+			w.noteFlags([]string{"retry-action", "--max_attempts=infinity"}, w.place(cmd))
+		}
+		w.statements(cmd.Do, condition)
 	case *syntax.CaseClause:
 		for _, item := range cmd.Items {
 			w.statements(item.Stmts, condition)
@@ -198,6 +203,9 @@ func (w *walker) call(call *syntax.CallExpr, condition syntax.Node) {
 		w.changeDir(words)
 		return
 	}
+	if words[0] == "rm" || words[0] == "mv" {
+		w.noteRemovedTests(words, w.place(call))
+	}
 	if condition != nil && (words[0] == "exit" || words[0] == "return") && slices.Contains(words, "0") {
 		w.caller = w.caller.restricted(task.Conditional(w.place(condition)))
 	}
@@ -216,6 +224,18 @@ func (w *walker) call(call *syntax.CallExpr, condition syntax.Node) {
 	for _, r := range runs {
 		r.restrictions = slices.Concat(r.restrictions, restrictions)
 		w.runs = append(w.runs, r)
+	}
+}
+
+// noteRemovedTests keeps the tracked test files that a script takes away.
+func (w *walker) noteRemovedTests(words []string, at task.Place) {
+	if words[0] == "mv" {
+		words = words[:len(words)-1]
+	}
+	for _, word := range words {
+		if name := path.Join(w.caller.dir, word); suite.IsNamedAsTest(name) && w.side.HasFile(name) && (run{restrictions: w.caller.restrictions}).canFail() {
+			w.limits = append(w.limits, setting.Removal(name).At(at.Path, at.Line, "."))
+		}
 	}
 }
 

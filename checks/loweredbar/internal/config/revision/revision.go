@@ -68,7 +68,7 @@ type Side struct {
 
 	tree      *git.Tree
 	load      func(name string) (*document.Node, error)
-	search    func(words []string) ([]string, error)
+	search    func(words []string, pathspecs ...string) ([]string, error)
 	documents map[string]*document.Node
 	err       error
 }
@@ -76,7 +76,9 @@ type Side struct {
 func newSide(ctx context.Context, tree *git.Tree) *Side {
 	s := &Side{tree: tree, Unreadable: map[string]error{}, documents: map[string]*document.Node{}}
 	s.load = func(name string) (*document.Node, error) { return document.Load(ctx, name, s.read) }
-	s.search = func(words []string) ([]string, error) { return tree.Search(ctx, words, manifests...) }
+	s.search = func(words []string, pathspecs ...string) ([]string, error) {
+		return tree.Search(ctx, words, pathspecs...)
+	}
 	s.Paths = sync.OnceValue(func() []string {
 		paths, err := tree.Paths(ctx)
 		s.note(err)
@@ -170,7 +172,14 @@ var manifests = strings.Fields(`*package.json *.toml *.cfg *.ini *requirements*.
 
 // Mentions reports whether a manifest, script or workflow holds one of the words.
 func (s *Side) Mentions(words []string) bool {
-	found, err := s.search(words)
+	found, err := s.search(words, manifests...)
+	s.note(err)
+	return len(found) > 0
+}
+
+// Holds reports whether any file holds a word.
+func (s *Side) Holds(word string) bool {
+	found, err := s.search([]string{word})
 	s.note(err)
 	return len(found) > 0
 }

@@ -31,12 +31,13 @@ type Comparison struct {
 	folders       map[string]bool
 	before, after []Fact
 	inUse         map[string]bool
+	files         map[fileQuery][]string
 	err           error
 }
 
 // Compare reads the settings in and above each folder where a known file changed.
 func Compare(change *revision.Change) *Comparison {
-	c := &Comparison{change: change, folders: map[string]bool{}, inUse: map[string]bool{}}
+	c := &Comparison{change: change, folders: map[string]bool{}, inUse: map[string]bool{}, files: map[fileQuery][]string{}}
 	for _, name := range change.Paths {
 		if MayMatter(name) {
 			c.load(path.Dir(name))
@@ -51,8 +52,8 @@ func MayMatter(name string) bool { return IsKnown(name) || isSharedConfig(name) 
 // isSharedConfig guesses at the files that known ones import or extend.
 func isSharedConfig(name string) bool {
 	name = strings.ToLower(name)
-	return slices.Contains([]string{".json", ".js", ".cjs", ".mjs", ".ts"}, path.Ext(name)) &&
-		slices.ContainsFunc([]string{"config", "threshold", "eslint", "coverage", "jest", "vitest", "rules"},
+	return slices.Contains([]string{".json", ".js", ".cjs", ".mjs", ".ts", ".yml", ".yaml", ".toml", ".neon"}, path.Ext(name)) &&
+		slices.ContainsFunc([]string{"config", "threshold", "eslint", "coverage", "jest", "vitest", "rules", "rubocop", "ruff", "phpstan"},
 			func(word string) bool { return strings.Contains(name, word) })
 }
 

@@ -117,6 +117,15 @@ func (d *diff) belongsToNewRunner(fact Fact) bool {
 		slices.ContainsFunc(d.change.Paths, matches) && !slices.ContainsFunc(d.change.Before.Paths(), matches)
 }
 
+// isTakenUp reports whether a new task now runs the very tests that one leaves out.
+func (d *diff) isTakenUp(fact Fact) bool {
+	if fact.tool.Name != "Gradle" {
+		return false
+	}
+	included := regexp.MustCompile(`\binclude\W{1,8}` + regexp.QuoteMeta(fact.value) + `['"]`)
+	return included.MatchString(d.change.After.Peek(fact.Path)) && !included.MatchString(d.change.Before.Peek(fact.Path))
+}
+
 func (d *diff) arrivals(fact Fact) []Fact {
 	return where(d.gained, func(f Fact) bool { return f.tool.Name == fact.tool.Name })
 }
@@ -131,6 +140,9 @@ func (d *diff) comesWithNewRules(fact Fact) bool {
 	arrivals := d.arrivals(fact)
 	linter, _, _ := strings.Cut(fact.name, " ")
 	if slices.ContainsFunc(arrivals, func(f Fact) bool { return f.direction == enable && f.value == linter }) {
+		return true
+	}
+	if (fact.direction == level || fact.direction == disable || fact.direction == exclude) && d.declinesANewRule(fact) {
 		return true
 	}
 	switch fact.direction {
@@ -153,10 +165,11 @@ func (d *diff) comesWithNewRules(fact Fact) bool {
 	return false
 }
 
-// isRenamedRule reports whether a plugin's rule of the same name takes over.
+// isRenamedRule reports whether a plugin's rule of the same name, or its plural, takes over.
 func (d *diff) isRenamedRule(fact Fact) bool {
+	singular := func(key string) string { return strings.TrimSuffix(path.Base(key), "s") }
 	return fact.direction == level && slices.ContainsFunc(d.arrivals(fact), func(f Fact) bool {
-		return f.direction == level && f.key != fact.key && path.Base(f.key) == path.Base(fact.key) && !f.looser("warn", f.value)
+		return f.direction == level && f.key != fact.key && singular(f.key) == singular(fact.key) && !f.looser("warn", f.value)
 	})
 }
 
@@ -166,7 +179,7 @@ func (d *diff) wentWithItsSubject(fact Fact) bool {
 	if d.ofFlags {
 		return false
 	}
-	if !d.change.After.Has(fact.dir) || d.isExcused(fact) || d.isRenamedRule(fact) {
+	if !d.change.After.Has(fact.dir) || d.isExcused(fact) || d.isRenamedRule(fact) || d.staysOn(fact) {
 		return true
 	}
 	matches := func(name string) bool { return Covers(fact.scope, name) }
@@ -207,7 +220,7 @@ func (d *diff) wasReplaced(fact Fact) bool {
 // HasFiles reports whether the base has tests in a folder, by which a choice of
 // paths can be judged.
 func (c *Comparison) HasFiles(dir string) bool {
-	return len(checkable(c.change.Before.Paths(), dir, "test")) > 0
+	return len(c.checkable(dir, "test")) > 0
 }
 
 // IsCoverageFloor reports whether a fact makes low coverage a failure.

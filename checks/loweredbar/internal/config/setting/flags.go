@@ -126,6 +126,11 @@ func Limit(name, value string, isFloor bool) Fact {
 	return fact
 }
 
+// Removal returns a fact for a test file that a script deletes.
+func Removal(name string) Fact {
+	return Fact{tool: anyProgram, spec: &spec{}, direction: exclude, name: "rm", key: "rm", value: name, dir: ".", isFlag: true}
+}
+
 // At returns the fact as given on a line of a file, for commands run in dir.
 func (f Fact) At(name string, line int, dir string) Fact {
 	f.Path, f.Line, f.dir = name, line, dir

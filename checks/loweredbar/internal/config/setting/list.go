@@ -46,13 +46,18 @@ func (d *diff) gainedExemption(fact Fact, h history) []Loosening {
 func (d *diff) isHarmless(fact Fact) bool {
 	switch fact.direction {
 	case exclude:
-		return needsNoCheck(fact.tool.Does, fact.value) || d.isUntracked(fact) || d.belongsToNewRunner(fact) ||
+		return needsNoCheck(fact.tool.Does, fact.value) || d.isUntracked(fact) || d.belongsToNewRunner(fact) || d.isTakenUp(fact) || d.wasOff(fact) ||
 			d.isNewProject(path.Join(fact.dir, normalPath(fact.value))) || d.comesWithNewRules(fact)
 	case disable:
 		return fact.tool.hasRetired(fact.value) || d.comesWithNewRules(fact)
 	}
+	if fact.key == "overrideini" {
+		return !selectingOption.MatchString(fact.value)
+	}
 	return harmlessFilter.MatchString(fact.value) || d.comesWithNewRules(fact) || (fact.key == "x" && !checkTask.MatchString(fact.value))
 }
+
+var selectingOption = regexp.MustCompile(`^(addopts|testpaths|norecursedirs|python_\w+|filterwarnings)=|strict\w*=(?i:false|0)`)
 
 var checkTask = regexp.MustCompile(`(?i)test|check|lint|detekt|verif|spotbugs|pmd|^B\d|^[A-Z]`)
 
@@ -132,8 +137,7 @@ func (d *diff) lostPath(fact Fact, h history) []Loosening {
 		return nil
 	}
 	// The files tell what a pattern means. Without any, its text must.
-	matched := slices.DeleteFunc(checkable(d.change.Before.Paths(), fact.dir, fact.tool.Does),
-		func(name string) bool { return !Covers(fact.value, name) })
+	matched := d.matching(fact)
 	dropped := slices.IndexFunc(matched, func(name string) bool {
 		return d.change.After.Has(path.Join(fact.dir, name)) && !coveredBy(selected, name)
 	})
@@ -150,7 +154,7 @@ func (d *diff) lostPath(fact Fact, h history) []Loosening {
 // matchesNothing reports whether a pattern is stale: the tree has files for the
 // tool, and the pattern took in none of them.
 func (d *diff) matchesNothing(fact Fact) bool {
-	return len(checkable(d.change.Before.Paths(), fact.dir, fact.tool.Does)) > minEvidence
+	return len(d.checkable(fact.dir, fact.tool.Does)) > minEvidence
 }
 
 // minEvidence is how many files it takes for a missing one to mean something.
@@ -175,7 +179,7 @@ func (d *diff) gainedSelection(fact Fact, h history) []Loosening {
 	if (len(was) > 0 && !overrides) || len(selected) == 0 || selected[0].value != fact.value || len(h.left) > 0 {
 		return nil
 	}
-	files := checkable(d.change.Before.Paths(), fact.dir, fact.tool.Does)
+	files := d.checkable(fact.dir, fact.tool.Does)
 	top, _, _ := strings.Cut(normalPath(fact.value), "/")
 	narrower := slices.ContainsFunc(files, func(name string) bool {
 		wasChecked := (fact.tool.Does == "test" || strings.HasPrefix(name, top+"/")) && (!overrides || coveredBy(was, name))

@@ -84,13 +84,28 @@ func needsNoCheck(does, pattern string) bool {
 	return does == "coverage" && (testPath.MatchString(name) || testSupport.MatchString(name))
 }
 
-// checkable lists the files under dir that a tool would look at, relative to dir.
-func checkable(paths []string, dir, does string) []string {
+// fileQuery names a list of the base's files. Each pair of commands asks for the same few.
+type fileQuery struct{ dir, does, pattern string }
+
+// matching lists the checkable files that a fact's pattern takes in.
+func (c *Comparison) matching(fact Fact) []string {
+	query := fileQuery{fact.dir, fact.tool.Does, fact.value}
+	if _, known := c.files[query]; !known {
+		c.files[query] = slices.DeleteFunc(slices.Clone(c.checkable(query.dir, query.does)), func(name string) bool { return !Covers(query.pattern, name) })
+	}
+	return c.files[query]
+}
+
+// checkable lists the base's files under dir that a tool would look at, relative to dir.
+func (c *Comparison) checkable(dir, does string) []string {
 	if isVariant(dir) {
 		dir = path.Dir(dir)
 	}
-	var files []string
-	for _, name := range paths {
+	files, known := c.files[fileQuery{dir: dir, does: does}]
+	if known {
+		return files
+	}
+	for _, name := range c.change.Before.Paths() {
 		if !within(name, dir) || !codeFile.MatchString(name) {
 			continue
 		}
@@ -99,5 +114,6 @@ func checkable(paths []string, dir, does string) []string {
 			files = append(files, name)
 		}
 	}
+	c.files[fileQuery{dir: dir, does: does}] = files
 	return files
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -62,7 +63,7 @@ func IsKnown(name string) bool {
 // governedDir is the folder to which a file's settings apply.
 func governedDir(name string) string {
 	dir := path.Dir(name)
-	if slices.Contains([]string{".github", ".config", ".cargo"}, path.Base(dir)) {
+	if slices.Contains([]string{".github", ".config", ".cargo", ".mvn", "sorbet"}, path.Base(dir)) {
 		return path.Dir(dir)
 	}
 	return dir
@@ -120,13 +121,55 @@ func (h home) read(side *revision.Side, name string, depth int) (facts []Fact, m
 			continue
 		}
 		parents++
-		inherited, _ := h.read(side, parent, depth+1)
+		inherited := h.inherit(side, parent, depth+1)
 		for i := range inherited {
 			inherited[i].dir = r.base.dir
 		}
 		facts = append(inherited, facts...)
 	}
+	if h.tool.Baseline {
+		return totals(facts), r.mounted
+	}
+	if depth > 0 {
+		return lastWins(facts), r.mounted
+	}
+	r.facts = facts
 	return append(lastWins(facts), r.assumed()...), r.mounted
+}
+
+// inherit reads a file that another extends, unless it is read in its own right.
+func (h home) inherit(side *revision.Side, name string, depth int) []Fact {
+	if slices.ContainsFunc(homes(), func(other home) bool {
+		return other.tool.Name == h.tool.Name && other.holds(name) && (other.tool.Baseline || strings.Contains(other.glob, "todo"))
+	}) {
+		return nil
+	}
+	// Only a file of the same name keeps its settings under the same key.
+	if h.hasMount && !h.holds(name) {
+		if at := slices.IndexFunc(homes(), func(other home) bool { return other.tool == h.tool && !other.hasMount }); at >= 0 {
+			h = homes()[at]
+		}
+	}
+	facts, _ := h.read(side, name, depth)
+	return facts
+}
+
+// totals adds up a baseline's counts for each file, as its entries are reworded
+// whenever the code or the tool changes.
+func totals(facts []Fact) []Fact {
+	var sums []Fact
+	index := map[string]int{}
+	for _, fact := range facts {
+		at, seen := index[fact.scope]
+		if !seen {
+			index[fact.scope], sums = len(sums), append(sums, fact)
+			continue
+		}
+		sum, _ := fact.number(sums[at].value)
+		count, _ := fact.number(fact.value)
+		sums[at].value = strconv.FormatFloat(sum+count, 'f', -1, 64)
+	}
+	return sums
 }
 
 // lastWins keeps the last of the values that one file gives a setting.

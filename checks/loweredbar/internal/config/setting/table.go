@@ -53,6 +53,8 @@ type tool struct {
 	Scope      string            `yaml:"scope"`
 	Retired    string            `yaml:"retired"`
 	Assumes    []assumption      `yaml:"assumes"`
+	NewRules   *newRules         `yaml:"newRules"`
+	Baseline   bool              `yaml:"baseline"`
 	Keys       map[string]string `yaml:",inline"`
 
 	specs func() []*spec

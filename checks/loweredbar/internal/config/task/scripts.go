@@ -22,7 +22,7 @@ func packageScripts(side *revision.Side, name string, _ []string) []Task {
 				if called, ok := strings.CutPrefix(text, "@"); ok {
 					text = strings.NewReplacer("composer php ", "php ", "composer composer ", "composer ").Replace("composer " + called)
 				}
-				if key == entry.Key && !strings.ContainsAny(text[max(0, len(text)-1):], ";&)}") && !strings.HasSuffix(text, " fi") && !strings.HasSuffix(text, " done") {
+				if key == entry.Key && takesArguments(text) {
 					text += " " + Arguments
 				}
 				t.Steps = append(t.Steps, stepAt(name, line.Line, text))
@@ -31,6 +31,12 @@ func packageScripts(side *revision.Side, name string, _ []string) []Task {
 		tasks = append(tasks, t)
 	}
 	return tasks
+}
+
+// takesArguments reports whether words can be added to the end of a script.
+func takesArguments(text string) bool {
+	last := text[strings.LastIndexAny(text, " \n")+1:]
+	return !strings.ContainsAny(text[max(0, len(text)-1):], ";&)}") && last != "fi" && last != "done"
 }
 
 func taskfileTasks(side *revision.Side, name string, _ []string) []Task {

@@ -58,6 +58,8 @@ type Step struct {
 	Restrictions []Restriction
 	// Platforms are the operating systems that it runs on, where known.
 	Platforms []string
+	// Retry holds the flag of `retry-action` that says how often a failure is tried again.
+	Retry Place
 	// IsHook says that the step fails if it changes a file.
 	IsHook bool
 }
@@ -86,19 +88,24 @@ var formats = []format{
 	{"just", []string{"justfile", "Justfile", ".justfile"}, justRecipes},
 	{"task", []string{"Taskfile.yml", "Taskfile.yaml"}, taskfileTasks},
 	{"tox", []string{"tox.ini", "tox.toml", "setup.cfg", "pyproject.toml"}, toxEnvironments},
+	{"pyproject", []string{"pyproject.toml"}, pyprojectTasks},
+	{"mise", []string{"mise.toml", ".mise.toml"}, miseTasks},
+	{"deno", []string{"deno.json", "deno.jsonc"}, denoTasks},
+	{"cargo", []string{".cargo/config.toml"}, cargoAliases},
+	{"docker", []string{"Dockerfile", "Containerfile"}, dockerStages},
 	{"nox", []string{"noxfile.py"}, noxSessions},
 	{"rake", []string{"Rakefile", "rakefile"}, rakeTasks},
 	{"pre-commit", []string{".pre-commit-config.yaml"}, preCommitHooks},
 }
 
-// RunnerOf returns the runner that reads its tasks from a file, or "".
-func RunnerOf(name string) string {
+// RunnersOf returns the runners that read their tasks from a file.
+func RunnersOf(name string) (runners []string) {
 	for _, f := range formats {
-		if slices.Contains(f.files, path.Base(name)) {
-			return f.runner
+		if slices.Contains(f.files, path.Base(name)) || slices.Contains(f.files, name) {
+			runners = append(runners, f.runner)
 		}
 	}
-	return ""
+	return runners
 }
 
 // Read returns the tasks that a runner finds in a folder, or in the file given.

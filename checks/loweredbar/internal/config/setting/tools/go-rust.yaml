@@ -27,6 +27,9 @@
   switch: 'linters.{default,disable-all,enable-all}'
   retired: deadcode varcheck structcheck golint maligned interfacer scopelint ifshort nosnakecase exhaustivestruct
     exportloopref execinquery gomnd goerr113 tenv gosimple stylecheck typecheck megacheck vet vetshadow gas wsl
+  newRules:
+    established: all errcheck govet ineffassign staticcheck unused gosec G[1-5]0[1-7] revive gocritic gocyclo gocognit cyclop funlen nestif dupl lll goconst
+      bodyclose errorlint nilerr noctx exhaustive unparam unconvert misspell wrapcheck nolintlint rowserrcheck sqlclosecheck prealloc gofmt goimports
   assumes:
     - {key: enable, rules: errcheck govet ineffassign staticcheck unused, unless: default=none disable-all=true}
     - {key: enable, rules: all, when: default=all enable-all=true}
@@ -38,6 +41,10 @@
   enable: '-checks'
   disable: '-exclude'
   exclude: '-exclude-dir'
+- tool: Staticcheck
+  does: lint
+  files: 'staticcheck.conf'
+  enable: 'checks'
 - tool: go-test-coverage
   does: coverage
   files: '.testcoverage.{yml,yaml}'
@@ -71,7 +78,8 @@
   programs: cargo-test
   files: 'nextest.toml Cargo.toml'
   cap: 'profile.@.retries=0 profile.@.retries.count=0>retries profile.@.overrides.retries=0 --retries=0'
-  strict: 'lib.{test,doctest}=true test.{test,harness}=true package.autotests=true --{all-features,include-ignored} --{workspace,all}>all'
+  strict: 'lib.{test,doctest}=true test.{test,harness}=true package.autotests=true profile.{test,dev}.{debug-assertions,overflow-checks}=true
+    --{all-features,include-ignored} --{workspace,all}>all'
   lax: '--{no-run,lib,bins,doc,list,ignored}'
   filter: '--{skip,exclude,test,package,filterset} -p>package -E>filterset profile.@.default-filter'
 - tool: tarpaulin
@@ -85,6 +93,7 @@
   words: deny audit
   programs: cargo-audit
   files: '{,.}deny.toml audit.toml'
-  level: '{advisories,bans,licenses,sources}.{vulnerability,yanked,unsound,multiple-versions,wildcards,unlicensed,unknown-registry,unknown-git}=warn'
+  level: '{advisories,bans,licenses,sources}.{yanked,unsound,multiple-versions,wildcards,unknown-registry,unknown-git}=warn
+    {advisories,licenses}.{vulnerability,unlicensed}=deny'
   filter: 'advisories.ignore advisories.ignore.id>ignore --ignore'
   enable: '-D>deny --deny'

@@ -152,6 +152,17 @@
   exclude: '{ignores,ignorePatterns}>ignores overrides.excludedFiles>ignores --ignore-pattern>ignores'
   filter: '--rule --suppress-rule'
   preset: '**.extends'
+  newRules:
+    major: true
+    established: no-{console,eval,shadow,param-reassign,empty-*,sparse-*,useless-catch} eqeqeq curly complexity max-* security/* jsx-a11y/*
+      @typescript-eslint/{no-non-null-assertion,explicit-*,restrict-*,unbound-method,no-var-requires,no-empty-function,ban-types}
+      react-hooks/exhaustive-deps react/{prop-types,jsx-key,no-unescaped-entities,display-name} import/{no-unresolved,no-cycle,named}
+      {jest,vitest}/{expect-expect,no-disabled-tests,no-focused-tests,valid-*,no-conditional-expect,no-identical-title}
+- tool: ESLint
+  does: lint
+  files: 'eslint-suppressions.json'
+  cap: '@.**.count=0'
+  baseline: true
 - tool: ESLint
   does: lint
   files: '.eslintignore#lines package.json#eslintIgnore'
@@ -201,7 +212,14 @@
   words: typescript tsc vue-tsc
   files: 'tsconfig.json tsconfig.{app,base,check,typecheck}.json'
   exclude: 'exclude'
-  include: 'include'
+  include: 'include files>include'
+- tool: Deno lint
+  does: lint
+  words: deno
+  files: 'deno.{json,jsonc}#lint'
+  enable: 'rules.{tags,include}'
+  disable: 'rules.exclude>rules'
+  exclude: 'exclude'
 - tool: Next.js
   does: types
   words: next nuxt

@@ -13,6 +13,12 @@
   exclude: 'build.**.plugin.maven-{surefire,failsafe}-plugin.**.excludes.exclude'
   include: 'build.**.plugin.maven-{surefire,failsafe}-plugin.**.includes.include'
   filter: 'build.**.{excludedGroups,groups} -D{test,groups,excludedGroups} -pl --projects>pl'
+- tool: Maven
+  does: test
+  words: project
+  programs: mvn
+  files: '.mvn/maven.config'
+  args: 'lines'
 - tool: JaCoCo
   sideBySide: true
   does: coverage
@@ -36,9 +42,9 @@
   files: '*.gradle *.gradle.kts'
   cap: '**.retry.{maxRetries,maxFailures}=0 **.{maxWarnings} **.{maxErrors,maxIssues}=0 **.failBuildOnCVSS'
   lax: '**.{ignoreFailures,isIgnoreFailures}>ignoreFailures --dry-run -m>dry-run'
-  strict: '**.{allWarningsAsErrors,warningsAsErrors} **.{abortOnError,isFailOnViolation,failOnViolation}=true
+  strict: '**.{allWarningsAsErrors,warningsAsErrors} **.{abortOnError,isFailOnViolation,failOnViolation,enableAssertions}=true
     **.{test,check,detekt,checkstyleMain,jacocoTestCoverageVerification,koverVerify}.{enabled,isEnabled,onlyIf}=true>*'
-  exclude: '**.test.exclude'
+  exclude: '**.{test,customTest}.exclude'
   include: '**.test.include'
   enable: '**.compilerArgs **.{check,test}.{dependsOn,finalizedBy}>tasks'
   disable: '**.{lint,lintOptions}.disable'
@@ -75,6 +81,10 @@
   strict: 'config.warningsAsErrors'
   level: '*.active *.*.active'
   exclude: '*.*.excludes'
+- tool: detekt
+  does: lint
+  files: '*baseline*.xml#SmellBaseline'
+  filter: '{CurrentIssues,ManuallySuppressedIssues}.ID'
 - tool: MSBuild
   does: lint
   words: Project

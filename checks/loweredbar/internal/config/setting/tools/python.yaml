@@ -5,11 +5,12 @@
   files: '{,.}pytest.ini#pytest {,.}pytest.toml#pytest pyproject.toml#tool.pytest.ini_options pyproject.toml#tool.pytest tox.ini#pytest setup.cfg#tool.pytest'
   file: '-c'
   cap: 'reruns=0 --{reruns,retries,force-flaky,max-runs}=0'
-  strict: '{xfail_strict,strict_xfail}>xfail_strict {strict_markers,strict_config} --{strict-markers,strict-config,doctest-modules} --strict>strict-markers'
+  strict: '{xfail_strict,strict_xfail}=@strict>xfail_strict {strict_markers,strict_config}=@strict strict --{strict-markers,strict-config}=@strict
+    --doctest-modules --strict=@strict>strict-markers'
   lax: '--{co,collect-only,collectonly,setup-only,setup-plan,lf,last-failed,no-cov,snapshot-update,suppress-no-test-exit-code,suppress-tests-failed-exit-code,continue-on-collection-errors}'
   exclude: 'norecursedirs>ignore --{ignore,ignore-glob}>ignore'
   include: 'testpaths>paths python_files python_functions python_classes'
-  filter: '-k -m --deselect --assert'
+  filter: '-k -m --deselect --assert --override-ini -o>override-ini'
   warnings: 'filterwarnings -W>filterwarnings'
   args: 'addopts'
 - tool: pytest
@@ -68,6 +69,17 @@
   exclude: '{exclude,ignore}>exclude'
   include: 'include>paths'
   enable: 'strict'
+- tool: ty
+  does: types
+  programs: ty
+  firstWins: true
+  files: 'ty.toml pyproject.toml#tool.ty'
+  scope: include
+  strict: 'terminal.error-on-warning --error-on-warning'
+  lax: '--exit-zero'
+  level: '{,overrides.}rules.*'
+  disable: '--ignore'
+  exclude: 'src.exclude --exclude'
 - tool: Ruff
   does: lint
   programs: ruff
@@ -82,6 +94,9 @@
   disable: '{,lint.}{ignore,extend-ignore}>ignore {,lint.}{per-file-ignores,extend-per-file-ignores}.@>ignore --{ignore,extend-ignore}>ignore'
   exclude: '{,lint.}{exclude,extend-exclude}>exclude --{exclude,extend-exclude}>exclude'
   include: 'include'
+  preset: 'extend'
+  newRules:
+    established: '*[A-Z] {E,F,W,I,N,D,C9,T2}[0-9]* {B00,B01,S1,S3,S5,S6,ANN,ARG,BLE,ERA,PLR09,PLR2}* B904 RUF012'
 - tool: Flake8
   does: lint
   words: flake8 pycodestyle

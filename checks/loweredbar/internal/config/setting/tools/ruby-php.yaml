@@ -9,6 +9,18 @@
   level: '*.Enabled *.Severity=? AllCops.NewCops=?'
   exclude: '*.Exclude'
   filter: '*.{AllowedMethods,AllowedPatterns,IgnoredMethods} --{only,except}'
+  preset: 'inherit_from'
+  file: '-c>config --config'
+  newRules:
+    switch: NewCops=enable
+    'off': NewCops=disable DisabledByDefault=true
+    optIn: Bundler/Gem{Comment,Version} Layout/{ClassStructure,First*LineBreak,Multiline*LineBreaks,RedundantLineBreak} Lint/{ConstantResolution,HeredocMethodCallPosition,NumberConversion}
+      Style/{AutoResourceCleanup,CollectionMethods,ConstantVisibility,Copyright,DateTime,DisableCopsWithinSourceCodeDirective,DocumentationMethod,ImplicitRuntimeError,MethodCallWithArgsParentheses,MissingElse,OptionHash,RequireOrder,ReturnNil,Send,StringHashKeys}
+      Rails/{DefaultScope,OrderById,RequireDependency,SaveBang,ReversibleMigrationMethodDefinition}
+    established: AllCops Metrics Lint Style Layout Naming Security RSpec Rails Metrics/* Security/{Eval,JSONLoad,MarshalLoad,Open,YAMLLoad} Naming/{*Name,*Number}
+      Layout/{LineLength,Indentation*,Trailing*} Lint/{Debugger,DuplicateMethods,RescueException,Shadow*,SuppressedException,UnreachableCode,Unused*,UselessAssignment,Void}
+      Style/{ClassVars,Documentation,FrozenStringLiteralComment,GlobalVars,GuardClause,IfUnlessModifier,MutableConstant,Rescue*,StringLiterals}
+      RSpec/{AnyInstance,ExampleLength,Focus,MultipleExpectations,NestedGroups,VerifiedDoubles} Rails/{OutputSafety,SkipsModelValidations,TimeZone}
 - tool: Standard
   does: lint
   files: '.standard.yml .standard_todo.yml'
@@ -42,6 +54,13 @@
   include: '*TestTask.{pattern,test_files,test_globs}>pattern *RakeTask.pattern'
   args: '*Task.{rspec_opts,options}'
   programs: rspec
+- tool: Sorbet
+  does: types
+  programs: srb
+  files: 'sorbet/config'
+  exclude: '--ignore'
+  disable: '--suppress-error-code'
+  args: 'lines'
 - tool: Brakeman
   does: audit
   words: brakeman bundler-audit
@@ -81,8 +100,9 @@
   preset: 'includes>extends'
 - tool: PHPStan
   does: types
-  files: 'phpstan-baseline.neon'
-  scope: path message
+  files: '*baseline*.neon'
+  baseline: true
+  scope: path
   cap: 'parameters.ignoreErrors.count=0'
 - tool: Psalm
   does: types
@@ -91,6 +111,11 @@
   level: 'issueHandlers.*.errorLevel=error>^ issueHandlers.*.errorLevel.type=error>^'
   exclude: 'projectFiles.ignoreFiles.{directory,file}.name>ignoreFiles'
   include: 'projectFiles.{directory,file}.name>projectFiles'
+- tool: Psalm
+  does: types
+  files: 'psalm-baseline.xml#files'
+  scope: src
+  filter: 'file.*.code'
 - tool: Infection
   does: coverage
   programs: infection

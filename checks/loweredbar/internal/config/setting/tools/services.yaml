@@ -60,6 +60,32 @@
   cap: 'rules.line-length.max=80'
   strict: '--strict -s>strict'
   level: 'rules.* rules.*.level>^'
+- tool: SwiftLint
+  does: lint
+  programs: swiftlint
+  files: '.swiftlint.{yml,yaml}'
+  cap: '*_{length,complexity,count}{,.warning,.error}=?'
+  strict: 'strict --strict'
+  lax: 'lenient --lenient'
+  enable: '{opt_in_rules,only_rules}'
+  disable: 'disabled_rules'
+  exclude: 'excluded'
+- tool: clang-tidy
+  does: lint
+  files: '.clang-tidy'
+  enable: 'Checks WarningsAsErrors'
+- tool: the Dart analyzer
+  does: lint
+  words: dart flutter
+  files: 'analysis_options.yaml'
+  strict: 'analyzer.language.strict-*'
+  level: 'analyzer.errors.* linter.rules.*'
+  enable: 'linter.rules'
+  exclude: 'analyzer.exclude'
+- tool: Gitleaks
+  does: audit
+  files: '.gitleaksignore'
+  filter: 'lines>ignore'
 - tool: the C compiler
   does: lint
   programs: cc
