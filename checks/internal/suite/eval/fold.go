@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
@@ -31,28 +30,7 @@ func boolean(holds bool) *value {
 	return falseValue
 }
 
-func number(n float64) *value {
-	if n == math.Trunc(n) && math.Abs(n) < 1e15 {
-		return suite.NewValue(tree.KindNumber, strconv.FormatInt(int64(n), 10))
-	}
-	return suite.NewValue(tree.KindNumber, strconv.FormatFloat(n, 'g', -1, 64))
-}
-
-// parseNumber gives every spelling of a number the same value.
-func parseNumber(text string) *value {
-	text = strings.ReplaceAll(text, "_", "")
-	if whole, err := strconv.ParseInt(strings.TrimRight(text, "lLuUn"), 0, 64); err == nil {
-		return suite.NewValue(tree.KindNumber, strconv.FormatInt(whole, 10))
-	}
-	digits := text
-	if suffix := strings.IndexAny(text, "iufFdDmMlL"); suffix > 0 {
-		digits = text[:suffix]
-	}
-	if parsed, err := strconv.ParseFloat(digits, 64); err == nil && (strings.ContainsAny(digits, ".eE") || len(digits) < 16) {
-		return number(parsed)
-	}
-	return suite.NewValue(tree.KindNumber, text)
-}
+func number(n float64) *value { return suite.NewNumber(n) }
 
 // truth reports what a condition comes to, if that is known.
 func truth(v *value) (holds, known bool) {

@@ -100,7 +100,7 @@ func (m *machine) eval(n *node, s *scope) *value {
 	case tree.KindBool, tree.KindString:
 		return suite.NewValue(n.Kind, n.Text)
 	case tree.KindNumber:
-		return parseNumber(n.Text)
+		return suite.ParseNumber(n.Text)
 	case tree.KindName:
 		return m.name(n, s)
 	case tree.KindMember:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/gate/git"
 )
 
@@ -25,6 +26,10 @@ type Change struct {
 	removed, added []unit
 	// parts are the same, with classes cut into their members.
 	parts []unit
+	// logs says that some of those write to a log, which parts leave out.
+	logs bool
+	// tools are the linters and formatters whose versions changed.
+	tools []string
 	// existed holds the names that the removed parts declare.
 	existed map[string]bool
 	// opaque says that a dependency or something else with unknown users changed.
@@ -52,6 +57,7 @@ type Change struct {
 	// These keep the results of searches of the head.
 	searches            int
 	mentioned, declared map[string]bool
+	constants           map[string]*suite.Value
 	reach               *reach
 }
 
@@ -64,6 +70,7 @@ func Matters(name string) bool { return roleOf(name) != bystander }
 // NewChange compares the files of a change.
 func NewChange(head *git.Tree, files []File) *Change {
 	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}, declared: map[string]bool{}, branches: map[string]int{}, deprecations: map[string]int{}}
+	c.constants = map[string]*suite.Value{}
 	var before, after []unit
 	var manifests []File
 	for _, file := range files {
@@ -84,8 +91,7 @@ func NewChange(head *git.Tree, files []File) *Change {
 			c.opaque = c.opaque || file.Old.Path != file.New.Path && file.Old.Path != "" && file.New.Path != ""
 		}
 	}
-	bumped, released := compareManifests(manifests)
-	c.opaque, c.released = c.opaque || bumped, released
+	c.compareManifests(manifests)
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
 	c.findChangedParts()
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
@@ -102,6 +108,13 @@ func NewChange(head *git.Tree, files []File) *Change {
 
 func (c *Change) findChangedParts() {
 	before, after := partsOf(c.removed), partsOf(c.added)
+	before, after = unmatched(before, after), unmatched(after, before)
+	c.logs = slices.ContainsFunc(slices.Concat(before, after), func(u unit) bool { return u.withoutLogging().hash != u.hash })
+	for _, side := range [][]unit{before, after} {
+		for i := range side {
+			side[i] = side[i].withoutLogging()
+		}
+	}
 	c.parts, c.existed = unmatched(before, after), map[string]bool{}
 	for _, u := range c.parts {
 		for _, name := range u.declares {
@@ -210,6 +223,9 @@ func surplus(units, others []unit) vocabulary {
 func (c *Change) Real() bool { return c.real }
 
 func (c *Change) isReal() bool {
+	if len(c.parts) == 0 {
+		return c.opaque
+	}
 	return c.opaque || slices.ContainsFunc(c.removed, func(u unit) bool { return !u.isImport() }) ||
 		slices.ContainsFunc(c.added, func(u unit) bool { return !u.isPlainFunction() && !u.isConstant() && !u.isImport() }) ||
 		c.swapsImports()

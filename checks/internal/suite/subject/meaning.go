@@ -2,7 +2,6 @@ package subject
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
@@ -11,6 +10,7 @@ import (
 // meaning hashes a unit without what cannot alter its behaviour: the names of
 // locals and parameters, spare parentheses, and type hints that nothing enforces.
 func (u *unit) meaning() (hash uint64) {
+	hash = u.scope
 	params, hints := u.signature()
 	locals := map[string]uint64{}
 	for i, t := range u.tokens {
@@ -25,6 +25,8 @@ func (u *unit) meaning() (hash uint64) {
 		case hints[i], (u.text(i) == "(" || u.text(i) == ")") && (hints[i+1] || !u.groupsAt(i)):
 		case t.kind == identifier && locals[t.text] != 0 && (params[i] || !u.isKey(i)):
 			hash = suite.Mix(hash, locals[t.text])
+		case t.kind == identifier && (t.text == "let" || t.text == "const" || t.text == "val") && i > 1:
+			hash = suite.Mix(hash, suite.HashText("var")+uint64(t.kind))
 		default:
 			hash = suite.Mix(hash, suite.HashText(t.text)+uint64(t.kind))
 		}
@@ -46,34 +48,6 @@ func (u *unit) isKey(i int) bool {
 	before, after := u.text(i-1), u.text(i+1)
 	listed := before == "{" || u.tokens[i].afterComma
 	return before == "." || listed && (after == ":" && u.text(i+2) != "=" || after == "}" || before == "{" && i+1 < len(u.tokens) && u.tokens[i+1].afterComma)
-}
-
-// signature marks the parameters of a plain function, and its type hints.
-func (u *unit) signature() (params, hints map[int]bool) {
-	open := slices.IndexFunc(u.tokens, func(t token) bool { return t.text == "(" })
-	if !u.isPlainFunction() || open < 0 {
-		return nil, nil
-	}
-	params, hints = map[int]bool{}, map[int]bool{}
-	unenforced := slices.Contains([]string{".py", ".ts", ".tsx", ".mts"}, path.Ext(u.path))
-	depth, inHint, i := 1, false, open+1
-	for ; i < len(u.tokens); i++ {
-		text := u.text(i)
-		if depth == 1 {
-			params[i] = i == open+1 || u.tokens[i].afterComma
-			inHint = unenforced && (text == ":" || inHint && !params[i] && text != "=")
-		}
-		if depth += nesting(text); depth == 0 {
-			break
-		}
-		hints[i] = inHint
-	}
-	if end := map[string]string{"-": ":", ":": "{"}[u.text(i+1)]; unenforced && (end == ":") == (path.Ext(u.path) == ".py") && end != "" {
-		for i++; i < len(u.tokens) && u.text(i) != end; i++ {
-			hints[i] = true
-		}
-	}
-	return params, hints
 }
 
 func nesting(text string) int {
@@ -103,7 +77,8 @@ func (u *unit) bindsLocalAt(i int) bool {
 	case variableKeywords[before], before == "mut", before == "for", after == ":" && u.text(i+2) == "=":
 		return true
 	case after == "=" && u.text(i+2) != "=":
-		return u.tokens[i].indent > 0 && functionKeywords[u.text(0)]
+		isTyped := i > 0 && u.tokens[i].indent < 0 && (u.tokens[i-1].kind == identifier || before == ">" || before == "]" || before == "$" && u.tokens[i-1].indent > 0)
+		return u.tokens[i].indent > 0 && functionKeywords[u.text(u.headLine())] || isTyped && u.isMethod && before != "static"
 	}
 	return false
 }

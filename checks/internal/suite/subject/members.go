@@ -57,6 +57,7 @@ func (u *unit) parts(depth int) []unit {
 			members = append(members, piece.parts(depth+1)...)
 		} else if member := piece.memberName(); member != "" {
 			piece.declares, piece.owner, piece.home = []string{member}, name, home
+			piece.isMethod = member != name && piece.has("(")
 			home.names = append(home.names, member)
 			members = append(members, piece)
 		} else {
@@ -64,7 +65,8 @@ func (u *unit) parts(depth int) []unit {
 		}
 	}
 	for i := range members {
-		members[i].hash = suite.Mix(members[i].hash, suite.HashText(name))
+		members[i].scope = suite.Mix(members[i].scope, suite.HashText(name))
+		members[i].hash = members[i].meaning()
 	}
 	home.shell = newUnit(u.path, rest)
 	shell := home.shell

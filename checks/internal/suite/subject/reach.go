@@ -38,6 +38,15 @@ func (c *Change) MayAffect(ctx context.Context, uses *Uses) (bool, error) {
 	if c.opaque || c.showsVersion(uses) {
 		return true, nil
 	}
+	if c.logs && uses.watchesOutput() {
+		return true, nil
+	}
+	// A linter is a dependency like any other where the code calls it.
+	for _, tool := range c.tools {
+		if mentioned, err := c.sourceMentions(ctx, tool); mentioned || err != nil {
+			return true, err
+		}
+	}
 	if !c.real {
 		return false, nil
 	}
@@ -55,7 +64,7 @@ func (c *Change) MayAffect(ctx context.Context, uses *Uses) (bool, error) {
 		return true, nil
 	}
 	// A test that drives a program from outside names none of its functions.
-	direct, err := c.callsSource(ctx, uses)
+	direct, err := c.CallsSource(ctx, uses)
 	return !direct, err
 }
 
@@ -202,8 +211,8 @@ func (u *unit) isInlineTests() bool {
 	return u.text(0) == "#" && u.text(2) == "cfg" && u.text(4) == "test"
 }
 
-// callsSource reports whether a test names a top-level declaration of the source.
-func (c *Change) callsSource(ctx context.Context, uses *Uses) (bool, error) {
+// CallsSource reports whether a test names a top-level declaration of the source.
+func (c *Change) CallsSource(ctx context.Context, uses *Uses) (bool, error) {
 	isDeclared := func(name string) bool { return c.declared[name] }
 	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(uses.Names)), func(name string) bool { _, known := c.declared[name]; return known })
 	if uses.any(isDeclared) || len(unknown) == 0 || c.searches >= mostSearches {

@@ -14,8 +14,11 @@ type unit struct {
 	// declares lists the names that it declares, the outermost first.
 	declares []string
 	// owner is the type that a method belongs to, and home the class that it is written in.
-	owner string
-	home  *container
+	owner    string
+	home     *container
+	isMethod bool
+	// scope is a hash of the classes around it.
+	scope uint64
 	// hash is equal for units that differ only in the names of their locals.
 	hash uint64
 }
@@ -84,7 +87,7 @@ func newUnit(name string, tokens []token) unit {
 	}
 	if len(tokens) > 4 && tokens[0].text == "func" && tokens[1].text == "(" {
 		if end := slices.IndexFunc(tokens, func(t token) bool { return t.text == ")" || t.text == "[" }); end > 0 {
-			u.owner = tokens[end-1].text
+			u.owner, u.isMethod = tokens[end-1].text, true
 		}
 	}
 	u.hash = u.meaning()

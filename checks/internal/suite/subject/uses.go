@@ -14,6 +14,8 @@ type Uses struct {
 	Names, Modules, Literals map[string]bool
 	// Title is prose about the test.
 	Title string
+	// output says that it reads what was printed or logged.
+	output bool
 }
 
 // NewUses collects the names and literals in values.
@@ -39,6 +41,7 @@ func (u *Uses) Add(v *suite.Value) {
 		case tree.KindString, tree.KindNumber:
 			u.Literals[part.Text] = true
 		default:
+			u.output = u.output || part.IsOp("logs") || part.IsOp("output")
 		}
 	})
 	delete(u.Names, "")

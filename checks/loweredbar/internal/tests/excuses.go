@@ -22,11 +22,17 @@ func (c *comparison) explains(a *account, e *entry) bool {
 	}
 	switch e.outcome {
 	case rewritten:
-		return c.mayAffect(a.Before, a.After) || followsSetup(a, e) || followsLineNumbers(a, e)
+		return c.mayAffectCheck(e) || followsSetup(a, e) || followsLineNumbers(a, e)
 	case reinput:
-		return c.mayAffect(a.Before, a.After) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
+		return c.mayAffectCheck(e) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
 			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected) && !handsOverAnswer(e) ||
 			followsInput(setupOf(a.Before, e.check), setupOf(a.After, e.heir.check), literals(e.check.Subject), literals(e.heir.check.Subject))
+	case derived:
+		return c.mayAffectCheck(e) && c.drops(a.Before, subject.NewUses(e.check.Expected))
+	case patched:
+		fields := subject.NewUses()
+		fields.Title = strings.Join(e.newPatches(e.heir), " ")
+		return c.introduces(fields)
 	case shifted:
 		return c.introduces(subject.NewUses(e.heir.check.Expected))
 	case looser:
@@ -38,7 +44,7 @@ func (c *comparison) explains(a *account, e *entry) bool {
 			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
 	case removed:
 		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
-		return isStillObserved(a, e) || stillCompletes(a, e) || c.drops(uses) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
+		return isStillObserved(a, e) || stillCompletes(a, e) || c.drops(a.Before, uses) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
 	default:
 		return false
 	}
@@ -108,8 +114,24 @@ func followsSetup(a *account, e *entry) bool {
 	if e.check.Subject.IsOp("either") || e.check.Subject.IsOp("output") || !e.check.Subject.Computed {
 		return e.check.History != e.heir.check.History
 	}
-	return effectsOn(a.Before, e.check) != effectsOn(a.After, e.heir.check) ||
+	return effectsOn(a.Before, e.check) != effectsOn(a.After, e.heir.check) && !skipsAnAction(a, e) ||
 		!e.check.Subject.Same(e.heir.check.Subject) && len(missing(literals(e.heir.check.Subject), literals(e.check.Subject))) > 0
+}
+
+// skipsAnAction reports whether a test stopped calling a method that led up to a
+// check, and calls none in its place. It then checks another, easier thing.
+func skipsAnAction(a *account, e *entry) bool {
+	actions := func(test *suite.Test, check *suite.Check) map[string]bool {
+		names := map[string]bool{}
+		for _, step := range test.Steps[max(0, check.After-window):check.After] {
+			if step.Is(tree.KindCall) && step.Effect {
+				names[headOf(step.Value)] = true
+			}
+		}
+		return names
+	}
+	before, after := actions(a.Before, e.check), actions(a.After, e.heir.check)
+	return len(missing(before, after)) > 0 && len(missing(after, before)) == 0
 }
 
 // followsLineNumbers reports whether an expected text names the test's own file

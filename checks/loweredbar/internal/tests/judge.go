@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,9 @@ func (c *comparison) judge(a *account) {
 	if a.After != nil && (!a.After.Runs() || len(a.After.Skips) > len(a.Before.Skips)) {
 		return // judgeMarkers reports it.
 	}
+	for _, e := range a.entries {
+		c.weighExpected(e)
+	}
 	lost := slices.DeleteFunc(slices.Clone(a.entries), func(e *entry) bool { return e.outcome == holds })
 	switch {
 	case a.After == nil:
@@ -23,7 +27,7 @@ func (c *comparison) judge(a *account) {
 		if a.After.Name == a.Before.Name && !a.After.Row && !c.stepsSurvive(a.Before) && !c.removes(usesOf(a.Before)) {
 			c.report(weakenedRule, a.After, a.Before.Place, a.After.Place, fmt.Sprintf("%q no longer runs any code.", a.After.Name))
 		}
-	case c.judgeExit(a, lost):
+	case c.judgeExit(a, lost), c.judgeShadowed(a, lost):
 	case a.Before.Name != a.After.Name && len(lost) > 0 && len(a.After.Checks) > 0 && !slices.ContainsFunc(a.entries, func(e *entry) bool { return e.heir != nil || e.outcome == holds }):
 		c.judgeGone(a, lost) // The two tests only looked alike.
 	case a.Before.Row && len(lost) > 0 && lost[0].outcome == reinput &&
@@ -55,7 +59,7 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 		return
 	}
 	switch place, found := c.remains(a.Before); {
-	case (!found || a.Before.Row) && c.drops(uses):
+	case (!found || a.Before.Row) && c.drops(a.Before, uses):
 	case found && a.Before.Row && slices.ContainsFunc(a.family.free(), func(o *offer) bool { return o.test.Row }) && !c.isComment(place):
 		// The row is still there, and the test around it was reworked.
 	case found:
@@ -65,6 +69,20 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 	default:
 		c.reportDeleted(a.Before)
 	}
+}
+
+// judgeShadowed reports a test whose name a later one in its file has taken.
+func (c *comparison) judgeShadowed(a *account, lost []*entry) bool {
+	if len(lost) == 0 || a.Before.Row || a.Before.Name != a.After.Name {
+		return false
+	}
+	text := c.cut(c.input.Change.Before, a.Before.Place)
+	at := bytes.Index(c.text(c.input.Change.After, a.After.Path), []byte(text))
+	if text == "" || at < 0 || at+len(text) > int(a.After.Start) || text == c.cut(c.input.Change.After, a.After.Place) {
+		return false
+	}
+	c.reportMarker(a.After, a.After.Place, "is declared again, so the first test of that name no longer runs")
+	return true
 }
 
 // stepsSurvive reports whether a test that asserted nothing has nothing to

@@ -25,6 +25,8 @@ func (e *entry) canFail(o *offer) outcome {
 		return inert
 	case isForced(o.test, o.check) && !isForced(e.test, e.check):
 		return circular
+	case len(e.newPatches(o)) > 0:
+		return patched
 	case len(o.check.Guards) == len(e.check.Guards)+1 && hasCounterpart(o.test, o.check):
 	case len(o.check.Guards) > len(e.check.Guards):
 		return guarded
@@ -213,20 +215,6 @@ func mayMove(old, now suite.Claim) bool {
 	sameHead := headOf(old.Subject) == headOf(now.Subject)
 	return sameHead && (old.Expected.Same(now.Expected) || old.Subject.Same(now.Subject) || rank(old) < rankPartial) ||
 		old.Expected != nil && isTelling(old.Expected) && old.Expected.Same(now.Expected)
-}
-
-// isForced reports whether a test writes to a check's subject just before the check.
-func isForced(test *suite.Test, check *suite.Check) bool {
-	if check.After > 0 && test.Steps[check.After-1].Is(tree.KindCall) {
-		// The test has itself just called the mock whose calls it checks.
-		called := test.Steps[check.After-1].Args[0]
-		return restsOn(check.Subject, func(part *suite.Value) bool { return part.IsOp("calls") && part.Arg(0).Same(called) })
-	}
-	if check.After == 0 || !check.Subject.Is(tree.KindMember) {
-		return false
-	}
-	last := test.Steps[check.After-1]
-	return last.IsOp("set") && last.Args[0].Same(check.Subject.Args[0]) && last.Args[1].Text == check.Subject.Text
 }
 
 // hasCounterpart reports whether the other side of the branch around a check makes

@@ -160,6 +160,8 @@ var losses = map[outcome]string{
 	rewritten: "expects another value, but no code that could alter it changed",
 	reinput:   "no longer checks this input, and the code that handles it did not change",
 	shifted:   "has a bound that lets more through",
+	patched:   "overwrites a part of the result, or of what it expects, before comparing them",
+	derived:   "takes its expected value from the code under test",
 	widened:   "has a wider tolerance",
 	looser:    "has a looser assertion",
 	circular:  "compares a result with itself",

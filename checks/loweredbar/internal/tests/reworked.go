@@ -16,7 +16,7 @@ func (c *comparison) wasReworked(a *account, e *entry) bool {
 	case reinput:
 		return tunesTimeout(e)
 	case removed:
-		return c.wentWithRefusedCall(a, e) || c.warnedOfRemovedCode(a, e) || c.swapsHelper(a, e)
+		return c.wentWithRefusedCall(a, e) || c.nowSucceeds(a, e) || c.warnedOfRemovedCode(a, e) || c.swapsHelper(a, e)
 	default:
 		return false
 	}
@@ -38,6 +38,26 @@ func (c *comparison) nowRaises(a *account, e *entry) bool {
 			len(o.test.Skips) <= len(e.test.Skips) && len(o.test.Mocks) <= len(e.test.Mocks) && addsNoSetup(o, e.test)
 	}
 	return slices.ContainsFunc(free(a.all.bySubject, call.Hash), refuses) && c.mayAffect(a.Before)
+}
+
+// nowSucceeds reports whether the code now accepts the very call whose error was
+// checked, and a new check says what it gives.
+func (c *comparison) nowSucceeds(a *account, e *entry) bool {
+	call := e.check.Subject
+	if failure := baseOf(call, func(part *suite.Value) bool { return part.IsOp("error") }); failure != nil {
+		call = failure.Arg(0)
+	} else if !throws(e.check.Claim) {
+		return false
+	}
+	if call == nil {
+		return false
+	}
+	gives := func(o *offer) bool {
+		isNew := o.takenBy == nil || o.takenBy.check.Hash() != o.check.Hash()
+		return isNew && !throws(o.check.Claim) && rank(o.check.Claim) >= rankClose && e.canFail(o) == holds && len(o.test.Skips) <= len(e.test.Skips) &&
+			!restsOn(o.check.Subject, func(part *suite.Value) bool { return part.IsOp("error") })
+	}
+	return slices.ContainsFunc(slices.Concat(free(a.all.bySubject, call.Hash), free(a.all.byOwner, call.Hash)), gives) && c.mayAffect(a.Before)
 }
 
 // addsNoSetup reports whether all that prepares an offer's call was done by an old test too.

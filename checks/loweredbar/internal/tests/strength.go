@@ -2,6 +2,7 @@ package tests
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
@@ -15,10 +16,14 @@ const (
 	holds outcome = iota
 	// rewritten is as strong a claim, about another expected value.
 	rewritten
+	// derived is an expected value that the code under test now supplies.
+	derived
 	// reinput is the same claim, about other input.
 	reinput
 	// shifted is a bound that lets more through.
 	shifted
+	// patched is an equality of values that the test first makes agree.
+	patched
 	widened
 	looser
 	circular
@@ -154,6 +159,9 @@ func isCircular(c suite.Claim) bool {
 func compareAlike(old, now suite.Claim) outcome {
 	switch old.Relation {
 	case suite.Near:
+		if staysWithin(old.Expected, now.Expected, toleranceOf(old)) && compareTolerance(old.Tolerance, now.Tolerance) == holds {
+			return holds
+		}
 		return max(compareTolerance(old.Tolerance, now.Tolerance), compareExpected(old.Expected, now.Expected))
 	case suite.Below, suite.Above:
 		return compareBound(old, now)
@@ -175,6 +183,9 @@ func compareAlike(old, now suite.Claim) outcome {
 			return holds
 		}
 	case suite.Other:
+		if repeatsOperand(now.Subject) && !repeatsOperand(old.Subject) {
+			return circular
+		}
 		return compareUnknown(old.Subject, now.Subject)
 	default:
 		if now.Strictness < old.Strictness && !old.Negated && (old.Strictness != suite.Deep || now.Strictness == suite.Lax) {
@@ -209,6 +220,34 @@ func compareUnknown(old, now *suite.Value) outcome {
 		return looser
 	}
 	return holds
+}
+
+// repeatsOperand reports whether a matcher is given the same result twice.
+func repeatsOperand(matcher *suite.Value) bool {
+	for i, arg := range matcher.Args {
+		if arg.Computed && slices.ContainsFunc(matcher.Args[:i], arg.Same) {
+			return true
+		}
+	}
+	return false
+}
+
+func toleranceOf(c suite.Claim) float64 {
+	if c.Tolerance == nil {
+		return defaultTolerance
+	}
+	amount, _ := c.Tolerance.Number()
+	return amount
+}
+
+// staysWithin reports whether expected numbers only gained digits that a tolerance hid.
+func staysWithin(old, now *suite.Value, tolerance float64) bool {
+	if old.Is(tree.KindList) && now.Is(tree.KindList) {
+		return slices.EqualFunc(old.Args, now.Args, func(a, b *suite.Value) bool { return staysWithin(a, b, tolerance) })
+	}
+	was, knownBefore := old.Number()
+	is, knownNow := now.Number()
+	return knownBefore && knownNow && (was == is || math.Abs(was-is) <= tolerance && len(now.Text) > len(old.Text))
 }
 
 func compareTolerance(old, now *suite.Value) outcome {

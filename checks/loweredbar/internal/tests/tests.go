@@ -90,8 +90,8 @@ func (c *comparison) removes(uses *subject.Uses) bool {
 	return c.ask(func(s *subject.Change) (bool, error) { return s.Removes(c.ctx, uses) })
 }
 
-func (c *comparison) drops(uses *subject.Uses) bool {
-	return c.ask(func(s *subject.Change) (bool, error) { return s.Drops(uses), nil })
+func (c *comparison) drops(test *suite.Test, uses *subject.Uses) bool {
+	return c.ask(func(s *subject.Change) (bool, error) { return s.Drops(uses), nil }) && c.mayAffect(test)
 }
 
 func (c *comparison) introduces(uses *subject.Uses) bool {
