@@ -11,6 +11,12 @@ type Language struct {
 	// Parse lowers a file. It is called from several goroutines at once. It
 	// returns an error when syntax that it cannot read may hide a test.
 	Parse func(path string, content []byte) (*tree.File, error)
+	// ParseAmong, if set, takes the place of Parse where other files say what a
+	// file means, or whether it runs.
+	ParseAmong func(path string, content []byte, files Neighbours) (*tree.File, error)
+	// Governs lists the files whose tests may start or stop running through an
+	// edit to a file of test code. The neighbours are those of the head.
+	Governs func(path string, before, after []byte, files Neighbours) []string
 
 	// Holds reports whether a file has tests or their helpers. Other files are
 	// code under test, and are never parsed. The default is IsTestPath.
@@ -48,6 +54,14 @@ type Language struct {
 	// Typed says that a condition is always a boolean, so that `x` and
 	// `x == true` are the same check.
 	Typed bool
+}
+
+// Neighbours are the files of one revision.
+type Neighbours interface {
+	// Content is nil for a file that is missing.
+	Content(path string) []byte
+	// Paths lists the files directly inside a folder.
+	Paths(dir string) []string
 }
 
 // HoldsTests applies Holds or its default.

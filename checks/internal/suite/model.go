@@ -21,6 +21,8 @@ type Test struct {
 
 	// Skips are the reasons why the test may not run.
 	Skips []Skip
+	// Tags are the labels by which a build may pick the test or leave it out.
+	Tags []Tag
 	// Focus is the marker that keeps other tests from running, if any.
 	Focus *Place
 	// Exit is a return that always leaves the rest of the test unreached, if any.
@@ -40,6 +42,15 @@ type Skip struct {
 	// Place has no line when the runner does not pick up the whole file.
 	Place
 }
+
+// Tag is a tag, a category, a group or a mark of the project's own.
+type Tag struct {
+	Name string
+	Place
+}
+
+// Same reports whether two tags have one name.
+func (t Tag) Same(other Tag) bool { return t.Name == other.Name }
 
 // Mock is a function that a test replaces, or with no Name, a whole module.
 type Mock struct {
@@ -78,6 +89,10 @@ const (
 	Either    Relation = "either"
 	Other     Relation = "other"
 )
+
+// StartsOthers names the Op that a test asserts when it only starts a suite of
+// other tests. Those say for themselves whether anything starts them.
+const StartsOthers = "startsSuite"
 
 // Strictness is how exact an Equal, Below or Above is.
 type Strictness int8
@@ -150,6 +165,9 @@ func (t *Test) Fingerprint() uint64 {
 	}
 	for _, skip := range t.Skips {
 		marks += Mix(1, skip.When.hash())
+	}
+	for _, tag := range t.Tags {
+		marks += HashText(tag.Name)
 	}
 	for _, mock := range t.Mocks {
 		marks += Mix(HashText(mock.Module), HashText(mock.Name))

@@ -32,6 +32,15 @@ func IsTestPath(name string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isTestFolder)
 }
 
+// supportFolders are what projects call a package of assertions or of set-up.
+var supportFolders = strings.Fields("expect check checks must verify want is be helper helpers support harness fixture fixtures matchers e2e")
+
+// SoundsLikeSupport reports whether a path may hold helpers of tests. Only its
+// content can tell.
+func SoundsLikeSupport(name string) bool {
+	return strings.Contains(strings.ToLower(name), "test") || slices.Contains(supportFolders, path.Base(path.Dir(name)))
+}
+
 // IsNamedAsTest reports whether a file's own name marks it as a test.
 func IsNamedAsTest(name string) bool {
 	base := path.Base(name)

@@ -80,6 +80,8 @@ func skips(marks lower.Marks) []*tree.Node {
 			found = append(found, lower.SkipIf(tree.Op("skips", mark.Named("SkipUnless", "SkipWhen")), mark.Span))
 		case name == "Ignore", name == "Explicit", isSkipped(mark):
 			found = append(found, tree.Skip().At(mark.Span))
+		case name == "Trait", name == "Category", name == "TestCategory":
+			found = append(found, tree.Tag(lower.Last(mark.Args)).At(mark.Span))
 		case name == "Platform", name == "OSCondition", name == "Culture", name == "ConditionalFact", name == "ConditionalTheory", strings.HasPrefix(name, "SkipOn"):
 			found = append(found, lower.SkipIf(tree.Op(name, mark.Args...), mark.Span))
 		case isTestMark(mark) && strings.Contains(name, "Only"):

@@ -44,7 +44,7 @@ func appendKeys(keys []uint64, test *suite.Test) []uint64 {
 }
 
 func hasOnlyGrown(old, now *suite.Test) bool {
-	if len(now.Skips)+len(now.Mocks) > 0 || now.Focus != nil || len(old.Checks) == 0 || len(now.Checks) < len(old.Checks) {
+	if len(now.Skips)+len(now.Mocks) > 0 || !slices.EqualFunc(old.Tags, now.Tags, suite.Tag.Same) || now.Focus != nil || len(old.Checks) == 0 || len(now.Checks) < len(old.Checks) {
 		return false
 	}
 	keys := appendKeys(nil, now)

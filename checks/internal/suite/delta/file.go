@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -20,6 +21,8 @@ type File struct {
 	// helpers lists the declarations that other files may use and that changed;
 	// "" stands for hooks and the like, which have no name.
 	helpers []string
+	// governed lists the files whose tests it may have started or stopped running.
+	governed []string
 	// outlined says that its unchanged tests were not read.
 	outlined bool
 }
@@ -65,10 +68,11 @@ func (r *reader) read(changed git.File, quick bool) (*File, error) {
 
 func (r *reader) compare(changed git.File, before, after testCode) (*File, error) {
 	file := &File{File: changed}
-	var errBefore, errAfter error
+	var errBefore, errAfter, errGoverned error
+	file.governed, errGoverned = r.after.workspace.Governed(cmp.Or(before.language, after.language), changed.Path(), before.text, after.text)
 	file.Before, errBefore = r.before.tests(changed.Old.Path, before)
 	file.After, errAfter = r.after.tests(changed.New.Path, after)
-	if err := errors.Join(errBefore, errAfter); err != nil {
+	if err := errors.Join(errBefore, errAfter, errGoverned); err != nil {
 		return nil, err
 	}
 	file.helpers = changedHelpers(file.Before.declarations, file.After.declarations)
@@ -118,7 +122,7 @@ func (s side) tests(name string, code testCode) (content Content, err error) {
 		}
 	}()
 	var parsed *tree.File
-	if parsed, content.Err = language.Parse(name, code.text); parsed == nil || content.Err != nil {
+	if parsed, content.Err = s.workspace.Parse(language, name, code.text); parsed == nil || content.Err != nil {
 		return content, nil
 	}
 	tests, err := s.workspace.Tests(language, name, parsed)

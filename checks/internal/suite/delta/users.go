@@ -47,6 +47,10 @@ func (r *reader) users(ctx context.Context, files []*File) ([]git.File, error) {
 		}
 		found = append(found, neighbours...)
 	}
+	found = slices.DeleteFunc(found, func(name string) bool { return !suite.IsTestPath(name) })
+	for _, file := range files {
+		found = append(found, file.governed...)
+	}
 	return r.unchangedTests(found, seen)
 }
 
@@ -86,7 +90,7 @@ func (r *reader) neighbours(dir string, names []string, seen map[string]bool) ([
 func (r *reader) unchangedTests(paths []string, seen map[string]bool) ([]git.File, error) {
 	var users []git.File
 	for _, name := range paths {
-		if seen[name] || !suite.IsTestPath(name) || languages.For(name) == nil || len(users) == mostUsers {
+		if seen[name] || languages.For(name) == nil || len(users) == mostUsers {
 			continue
 		}
 		seen[name] = true

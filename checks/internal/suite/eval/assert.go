@@ -55,6 +55,13 @@ func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
 		}
 		return
 	}
+	if plain := withoutErrors(condition); plain != nil {
+		m.claim(plain, place, guards)
+		return
+	}
+	if condition.IsOp("==") && condition.Arg(1) == nilValue {
+		defer m.claimAccepted(condition.Args[0], guards)
+	}
 	if condition.IsOp("given") {
 		m.claim(condition.Args[1], place, append(slices.Clip(guards), guard{Guard: suite.Guard{When: condition.Args[0], Place: place}}))
 		return

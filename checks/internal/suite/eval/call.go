@@ -35,7 +35,10 @@ type frame struct {
 }
 
 // result is a value that a function returns under a condition.
-type result struct{ when, value *value }
+type result struct {
+	when, value *value
+	place       suite.Place
+}
 
 func (m *machine) function(n *node, s *scope) *value {
 	v := suite.NewValue(tree.KindFunc, "")
@@ -177,7 +180,7 @@ func (m *machine) leave(v *value, place suite.Place) {
 	}
 	// What a helper returns after failing the test is of no account.
 	if !m.failed || len(m.guards) == m.frame.guards {
-		m.frame.results = append(m.frame.results, result{when, v})
+		m.frame.results = append(m.frame.results, result{when, v, place})
 	}
 }
 
@@ -202,6 +205,7 @@ func (m *machine) callBack(function *value) {
 			m.handBack(returned.value)
 		}
 		m.handBack(last)
+		m.noteRefusals(function, m.frame.results)
 		return last
 	})
 	m.stubbed, m.failed, m.run.floor = stubbed, failed, floor

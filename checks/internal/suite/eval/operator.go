@@ -20,6 +20,9 @@ func (m *machine) operator(n *node, s *scope) *value {
 		}
 	case "watch":
 		return op("error", m.attempt(n.Kid(0), s))
+	case "tagged":
+		m.tag(m.eval(n.Kid(0), s), s.place(n))
+		return nilValue
 	case "ref":
 		return m.reference(n.Kid(0), s)
 	}

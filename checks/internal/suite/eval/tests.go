@@ -52,6 +52,7 @@ type run struct {
 	floor       int
 	lastFailure *value
 	hasChildren bool
+	refusals    []refusal
 }
 
 func (m *machine) runFile(name string, file *tree.File) {
@@ -166,6 +167,7 @@ func (m *machine) runTest(p pendingTest) {
 	for g := p.group; g != nil; g = g.parent {
 		hooks = slices.Concat(g.hooks, hooks)
 		test.Skips, test.Mocks = append(test.Skips, g.marks.Skips...), append(test.Mocks, g.marks.Mocks...)
+		test.Tags = append(test.Tags, g.marks.Tags...)
 		if g.marks.Focus != nil {
 			test.Focus = g.marks.Focus
 		}
@@ -238,7 +240,8 @@ func (m *machine) inChild(name string, place suite.Place, isRow bool, body func(
 	child.hasChildren, child.established = false, maps.Clone(parent.established)
 	child.test = &suite.Test{
 		Name: name, Root: parent.test.Root, Place: place, Row: isRow, Focus: parent.test.Focus,
-		Skips: slices.Clip(parent.test.Skips), Mocks: slices.Clip(parent.test.Mocks), Steps: slices.Clip(parent.test.Steps),
+		Skips: slices.Clip(parent.test.Skips), Tags: slices.Clip(parent.test.Tags),
+		Mocks: slices.Clip(parent.test.Mocks), Steps: slices.Clip(parent.test.Steps),
 	}
 	m.run = &child
 	failed := m.failed
@@ -281,6 +284,14 @@ func (m *machine) skip(place suite.Place) {
 	marks.Skips = append(marks.Skips, suite.Skip{When: when, Place: place})
 	// A return after a skip is not a second reason.
 	m.failed = m.failed || when != nil
+}
+
+func (m *machine) tag(name *value, place suite.Place) {
+	if m.frame.site.Line > 0 && m.run != nil {
+		place = m.frame.site
+	}
+	marks := m.marks()
+	marks.Tags = append(marks.Tags, suite.Tag{Name: name.Text, Place: place})
 }
 
 func (m *machine) mock(module, name *value, place suite.Place) {

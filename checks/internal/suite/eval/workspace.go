@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
 	"sync"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
@@ -54,7 +53,7 @@ func (w *Workspace) supportFile(language *suite.Language, name string) (*tree.Fi
 			return nil, err
 		}
 		// A broken file is reported when a change touches it, not by its users.
-		file, _ := language.Parse(name, content)
+		file, _ := w.Parse(language, name, content)
 		return file, nil
 	})
 }
@@ -109,5 +108,5 @@ func once[K comparable, V any](cache *sync.Map, key K, load func() (V, error)) (
 
 // mayBeTestCode spares reading the source files that lie beside tests.
 func mayBeTestCode(name string) bool {
-	return strings.Contains(strings.ToLower(name), "test") || suite.IsTestPath(name)
+	return suite.SoundsLikeSupport(name) || suite.IsTestPath(name)
 }

@@ -75,7 +75,15 @@ func applyExpectations(body []*tree.Node) []*tree.Node {
 	}
 	var errorType *tree.Node
 	var rest, checks []*tree.Node
-	for _, n := range body[first:] {
+	// An expectation that follows the code that throws is never reached.
+	end := len(body)
+	for end > first && isExpectation(body[end-1]) {
+		end--
+	}
+	if end == first {
+		end = len(body)
+	}
+	for _, n := range body[first:end] {
 		if !isExpectation(n) {
 			rest = append(rest, n)
 		} else if errorType = cmp.Or(n.Kid(0), errorType); n.Kid(1) != nil {

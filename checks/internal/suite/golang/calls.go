@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"path"
 	"strings"
@@ -13,7 +14,10 @@ func (l *lowerer) call(e *ast.CallExpr) *tree.Node {
 	if e.Ellipsis.IsValid() {
 		args[len(args)-1] = tree.Spread(args[len(args)-1])
 	}
-	var known *tree.Node
+	known := cmp.Or(l.ginkgoCall(e, args), l.gomegaCall(e, args))
+	if known != nil {
+		return known.At(l.span(e))
+	}
 	switch callee := ast.Unparen(e.Fun).(type) {
 	case *ast.Ident:
 		known = l.builtin(callee.Name, args)
@@ -86,6 +90,8 @@ func packageCall(module, name string, args []*tree.Node) *tree.Node {
 		if strings.Contains(module, "testify") || strings.HasPrefix(module, "gotest.tools") {
 			return tree.Assert(tree.Op(name, args[1:]...))
 		}
+	case library == "suite" && name == "Run":
+		return runsSuite()
 	case module == "log" && (strings.HasPrefix(name, "Fatal") || strings.HasPrefix(name, "Panic")):
 		return tree.Fail()
 	case module == "runtime" && name == "Goexit", module == "os" && name == "Exit" && len(args) == 1 && args[0].Text == "0":
@@ -143,7 +149,7 @@ func (l *lowerer) isTester(e ast.Expr) bool {
 	case *ast.SelectorExpr:
 		return owner.Sel.Name == "t" || owner.Sel.Name == "T" || owner.Sel.Name == "tb"
 	case *ast.CallExpr:
-		return len(owner.Args) == 0 && typeName(owner.Fun) == "T"
+		return len(owner.Args) == 0 && (typeName(owner.Fun) == "T" || typeName(owner.Fun) == "GinkgoT")
 	}
 	return false
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
@@ -26,6 +27,19 @@ type lowerer struct {
 	testers, asserters map[string]bool
 	// spares holds those of the current function that no runner reads.
 	spares map[string]bool
+	// dotted lists the packages that are imported without a name.
+	dotted []string
+	// matchers, entries and lateHooks hold the nodes made of Gomega's matchers, and
+	// of Ginkgo's Entry and JustBeforeEach.
+	matchers, entries, lateHooks map[*tree.Node]bool
+	hasSpecs                     bool
+
+	path    string
+	content []byte
+	// files is nil when the file is read alone.
+	files suite.Neighbours
+	// started says which suites a test starts.
+	started map[string]bool
 }
 
 func newLowerer(positions *token.File, syntax *ast.File) *lowerer {
@@ -33,6 +47,7 @@ func newLowerer(positions *token.File, syntax *ast.File) *lowerer {
 		positions: positions, syntax: syntax,
 		imports: map[string]string{}, types: map[string]ast.Expr{},
 		testers: map[string]bool{"t": true}, asserters: map[string]bool{}, spares: map[string]bool{},
+		matchers: map[*tree.Node]bool{}, entries: map[*tree.Node]bool{}, lateHooks: map[*tree.Node]bool{}, started: map[string]bool{},
 	}
 }
 
@@ -62,6 +77,9 @@ func (l *lowerer) file(name string) []*tree.Node {
 		if function.Body != nil {
 			body = append(body, l.function(function)...)
 		}
+	}
+	if l.hasSpecs {
+		body = append(body, l.unlessStarted("RunSpecs"))
 	}
 	return body
 }
@@ -100,7 +118,7 @@ func (l *lowerer) importSpec(s *ast.ImportSpec) *tree.Node {
 	}
 	l.imports[local] = module
 	if local == "." {
-		local = "*"
+		local, l.dotted = "*", append(l.dotted, module)
 	}
 	return tree.Import(local, module, "")
 }
@@ -128,7 +146,10 @@ func (l *lowerer) valueSpec(s *ast.ValueSpec, constant bool) []*tree.Node {
 		default:
 			value = l.zero(s.Type)
 		}
-		nodes = append(nodes, tree.Bind(tree.Name(name.Name), value).At(l.span(s)))
+		if name.Name != "_" {
+			value = tree.Bind(tree.Name(name.Name), value).At(l.span(s))
+		}
+		nodes = append(nodes, value)
 	}
 	return nodes
 }
@@ -187,7 +208,7 @@ func (l *lowerer) method(d *ast.FuncDecl) []*tree.Node {
 		body = append(body, tree.Call(tree.Member(params[0], setup)))
 	}
 	body = append(body, method.Kid(1))
-	return []*tree.Node{method, tree.Group(tree.String(owner), tree.Test(tree.String(d.Name.Name), body...).At(l.span(d)))}
+	return []*tree.Node{method, tree.Group(tree.String(owner), l.unlessStarted(owner), tree.Test(tree.String(d.Name.Name), body...).At(l.span(d)))}
 }
 
 func embedsSuite(t ast.Expr) bool {

@@ -18,7 +18,9 @@ import (
 var Language = &suite.Language{
 	Name:       "Go",
 	Extensions: []string{".go"},
-	Parse:      parse,
+	Parse:      func(name string, content []byte) (*tree.File, error) { return parse(name, content, nil) },
+	ParseAmong: parse,
+	Governs:    governs,
 	Holds:      holds,
 	Discovers:  discovers,
 	Resolve:    resolve,
@@ -27,13 +29,15 @@ var Language = &suite.Language{
 	Typed:      true,
 }
 
-func parse(name string, content []byte) (*tree.File, error) {
+func parse(name string, content []byte, neighbours suite.Neighbours) (*tree.File, error) {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, name, content, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return nil, fmt.Errorf("not valid Go: %w", err)
 	}
-	return &tree.File{Body: newLowerer(files.File(file.Pos()), file).file(name)}, nil
+	l := newLowerer(files.File(file.Pos()), file)
+	l.path, l.content, l.files = name, content, neighbours
+	return &tree.File{Body: l.file(name)}, nil
 }
 
 // holds accepts test files, and packages of helpers such as testutil.
@@ -41,7 +45,8 @@ func holds(name string, content []byte) bool {
 	if strings.HasSuffix(name, "_test.go") {
 		return true
 	}
-	return strings.Contains(name, "test") && (bytes.Contains(content, []byte("testing.T")) || bytes.Contains(content, []byte("/testify/")))
+	return suite.SoundsLikeSupport(name) &&
+		(bytes.Contains(content, []byte("testing.T")) || bytes.Contains(content, []byte("/testify/")) || bytes.Contains(content, []byte("/onsi/g")))
 }
 
 func discovers(name string) bool {
@@ -53,7 +58,7 @@ func discovers(name string) bool {
 // resolve tries each tail of an import path as a folder, beside each folder
 // above the importing file, which spares it from reading go.mod.
 func resolve(from, module string) []string {
-	if !strings.Contains(module, "test") || !strings.Contains(module, "/") || strings.HasPrefix(module, "net/") || strings.HasPrefix(module, "testing/") {
+	if !suite.SoundsLikeSupport(module+"/") || !strings.Contains(module, "/") || strings.HasPrefix(module, "net/") || strings.HasPrefix(module, "testing/") {
 		return nil
 	}
 	var folders []string

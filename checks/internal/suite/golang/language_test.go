@@ -46,7 +46,8 @@ var readings = []struct{ name, source, want string }{
 	{"an example", "func ExampleF() {\n F()\n // Output: hi\n}", "ExampleF\n  output() == \"hi\"\n"},
 	{"a suite", `type S struct{ suite.Suite }
 	func (s *S) SetupTest() {}
-	func (s *S) TestA() { s.Require().NoError(F()) }`, "S > TestA\n  F() == nil\n"},
+	func (s *S) TestA() { s.Require().NoError(F()) }
+func TestS(t *testing.T) { suite.Run(t, new(S)) }`, "S > TestA\n  F() == nil\nTestS\n"},
 	{"not a test", `func Testable(t *testing.T) { t.Fail() }`, ""},
 }
 
@@ -67,7 +68,7 @@ func TestReading(t *testing.T) {
 }
 
 func TestWordsParse(t *testing.T) {
-	for _, words := range []tree.Words{assertions, idioms, constants} {
+	for _, words := range []tree.Words{assertions, gomegaMatchers, idioms, constants} {
 		if err := words.Validate(); err != nil {
 			t.Error(err)
 		}
@@ -80,7 +81,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		declared([]byte(source))
-		file, err := parse("a_test.go", []byte(source))
+		file, err := parse("a_test.go", []byte(source), nil)
 		if err != nil {
 			return
 		}

@@ -130,9 +130,12 @@ func neverReports(body []*tree.Node) bool {
 func skips(marks lower.Marks) []*tree.Node {
 	var found []*tree.Node
 	for _, mark := range marks {
+		found = append(found, tags(values(mark.Named("groups")), mark.Span)...)
 		switch name := mark.Name; {
 		case name == "Disabled", name == "Ignore", name == "Ignored", name == "ExpectedToFail":
 			found = append(found, tree.Skip().At(mark.Span))
+		case name == "Tag", name == "Tags", name == "Category":
+			found = append(found, tags(listed(mark), mark.Span)...)
 		case name == "Test" && mark.Named("enabled") != nil:
 			found = append(found, lower.SkipIf(tree.Not(mark.Named("enabled")), mark.Span))
 		case name == "Test" && mark.Named("invocationCount") != nil:
@@ -144,6 +147,17 @@ func skips(marks lower.Marks) []*tree.Node {
 		case strings.HasPrefix(name, "Enabled"), name == "IfProfileValue":
 			found = append(found, lower.SkipIf(tree.Not(lower.Any(conditions(mark, strings.TrimPrefix(name, "Enabled"))...)), mark.Span))
 		}
+	}
+	return found
+}
+
+func tags(names []*tree.Node, at tree.Span) []*tree.Node {
+	var found []*tree.Node
+	for _, name := range names {
+		if name.Is(tree.KindMember) && name.Text == "class" {
+			name = name.Kid(0)
+		}
+		found = append(found, tree.Tag(name).At(at))
 	}
 	return found
 }

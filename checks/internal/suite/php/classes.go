@@ -31,7 +31,7 @@ func imports(n *lower.Node) *tree.Node {
 	return lower.Several(found...)
 }
 
-var docTag = regexp.MustCompile(`(?m)@(test|dataProvider|testWith|requires|before|after|expectedException\w*|depends)\b[ \t]*(.*?)[ \t]*(?:\*/)?$`)
+var docTag = regexp.MustCompile(`(?m)@(test|dataProvider|testWith|requires|before|after|expectedException\w*|depends|group)\b[ \t]*(.*?)[ \t]*(?:\*/)?$`)
 
 // marks reads the attributes of a declaration, and the tags of its doc comment as the like attributes.
 func (r *reader) marks(n, previous *lower.Node) lower.Marks {
@@ -129,6 +129,9 @@ func (r *reader) member(n, previous *lower.Node) *tree.Node {
 func requirements(marks lower.Marks) []*tree.Node {
 	var skips []*tree.Node
 	for _, mark := range marks {
+		if mark.Name == "Group" {
+			skips = append(skips, tree.Tag(lower.Last(mark.Args)).At(mark.Span))
+		}
 		if kind, required := strings.CutPrefix(mark.Name, "Requires"); required {
 			// A tag and an attribute name the same need in different words.
 			need := strings.Fields(strings.ToLower(kind + " " + lower.Join(mark.Args...).Text))

@@ -73,6 +73,10 @@ func modifiers(links []fluent.Link) []*tree.Node {
 	var markers []*tree.Node
 	for _, link := range links {
 		switch {
+		case link.Is("group"):
+			for _, name := range link.Args {
+				markers = append(markers, tree.Tag(name).At(link.Span))
+			}
 		case link.Is("only"):
 			markers = append(markers, tree.Focus().At(link.Span))
 		case link.Is("todo"), link.Is("skip") && len(link.Args) == 0:

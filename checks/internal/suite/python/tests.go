@@ -38,6 +38,8 @@ func (r *reader) marker(dotted string, args *arguments) *tree.Node {
 		}
 	case strings.HasPrefix(dotted, "unittest."):
 		return nil
+	default:
+		body = append(body, tree.Tag(tree.String(name)))
 	}
 	return tree.Func("", nil, append(body, tree.Nil())...)
 }

@@ -141,6 +141,8 @@ func metadata(c *fluent.Call) []*tree.Node {
 			markers = append(markers, lower.SkipIf(tree.Not(value), arg.Span))
 		case "focus":
 			markers = append(markers, tree.If(value, tree.Focus().At(arg.Span), nil))
+		default:
+			markers = append(markers, tree.If(value, tree.Tag(key).At(arg.Span), nil))
 		}
 	}
 	return markers

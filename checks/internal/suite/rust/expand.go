@@ -13,7 +13,15 @@ type rule struct{ pattern, body []token }
 func rulesOf(definition *lower.Node) []rule {
 	var rules []rule
 	for _, n := range definition.All("macro_rule") {
-		if tokens := tokenize(n.Text(), n.Span); len(tokens) == 3 {
+		rules = append(rules, rulesIn(tokenize(n.Text(), n.Span))...)
+	}
+	return rules
+}
+
+func rulesIn(definition []token) []rule {
+	var rules []rule
+	for _, tokens := range splitAt(definition, ";") {
+		if len(tokens) == 3 {
 			rules = append(rules, rule{tokens[0].inner, tokens[2].inner})
 		}
 	}

@@ -85,6 +85,9 @@ func (r *reader) item(it item) *tree.Node {
 			return lower.Several(body...)
 		}
 		return tree.Group(tree.String(name), append(r.skips(it.attributes), body...)...).At(it.Span)
+	case "macro_definition":
+		// Declared, so that the files which use it are read again when it changes.
+		return tree.Func("macro."+name, nil, tree.String(strings.Join(strings.Fields(it.Text()), "")))
 	case "impl_item":
 		return r.methods(it.Node)
 	case "use_declaration":
@@ -119,12 +122,16 @@ func imports(n *lower.Node) *tree.Node {
 	var found []*tree.Node
 	n.Walk(func(part *lower.Node) bool {
 		name := part.Text()
-		if part.Is("identifier") && (strings.Contains(name, "test") || slices.Contains([]string{"common", "support", "helpers", "util", "utils"}, name)) {
+		if part.Is("identifier") && isHelperModule(name) {
 			found = append(found, tree.Import("*", name, ""))
 		}
 		return true
 	})
 	return lower.Several(found...)
+}
+
+func isHelperModule(name string) bool {
+	return strings.Contains(name, "test") || slices.Contains([]string{"common", "support", "helpers", "util", "utils"}, name)
 }
 
 // methods lowers the methods of a type of the test code. Those of a trait are

@@ -2,8 +2,10 @@
 package rust
 
 import (
+	"bytes"
 	"path"
 	"regexp"
+	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/fluent"
@@ -16,7 +18,9 @@ import (
 var Language = &suite.Language{
 	Name:       "Rust",
 	Extensions: []string{".rs"},
-	Parse:      parse,
+	Parse:      func(name string, content []byte) (*tree.File, error) { return parse(name, content, nil) },
+	ParseAmong: parse,
+	Governs:    governs,
 	Holds:      holds,
 	Resolve:    resolve,
 	Typed:      true,
@@ -25,7 +29,15 @@ var Language = &suite.Language{
 var testAttribute = regexp.MustCompile(`#\s*\[\s*(\w+::)*(rs)?test(_case)?\b|#!?\[cfg\((all\()?test\b`)
 
 func holds(name string, content []byte) bool {
-	return suite.IsTestPath(name) || testAttribute.Match(content)
+	return suite.IsTestPath(name) || testAttribute.Match(content) || testModule.Match(content) || hasDocTests(name, content)
+}
+
+var testModule = regexp.MustCompile(`\bmod tests?;`)
+
+// hasDocTests leaves out programs, whose examples rustdoc does not run.
+func hasDocTests(name string, content []byte) bool {
+	isProgram := path.Base(name) == "main.rs" || slices.Contains([]string{"bin", "examples", "benches"}, path.Base(path.Dir(name)))
+	return !isProgram && (bytes.Contains(content, []byte("```")) && docAssertion.Match(content) || bytes.Contains(content, []byte("include_str!")) && includedDocs.Match(content))
 }
 
 // resolve finds the file of a module, which is a single name.
@@ -40,6 +52,11 @@ func resolve(from, module string) []string {
 
 type reader struct {
 	*lower.Walker
+	name string
+	// files is nil when the file is read alone.
+	files suite.Neighbours
+	// foreign holds the macros of other files, once one is needed.
+	foreign map[string][]rule
 	// inline collects the test code of a file that is not all tests.
 	inline []tree.Span
 	// functions, structs and macros are those that the test code declares.
@@ -50,16 +67,16 @@ type reader struct {
 	err           error
 }
 
-func parse(name string, content []byte) (*tree.File, error) {
+func parse(name string, content []byte, files suite.Neighbours) (*tree.File, error) {
 	const expansionBudget = 2 << 20
 	source, err := lower.Parse(syntax.Rust, content)
-	if err == nil {
+	if err == nil && (suite.IsTestPath(name) || testAttribute.Match(content)) {
 		err = source.Check("assert", "test]")
 	}
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{functions: map[string]bool{}, structs: map[string]bool{}, macros: map[string][]rule{}, budget: expansionBudget + 4*len(content)}
+	r := &reader{name: name, files: files, functions: map[string]bool{}, structs: map[string]bool{}, macros: map[string][]rule{}, budget: expansionBudget + 4*len(content)}
 	r.Walker = lower.NewWalker(plain, r.expressions(), r.patterns())
 	file := &tree.File{}
 	if suite.IsTestPath(name) || isTestOnly(r.attributes(source.Root.All("inner_attribute_item"))) {
@@ -69,7 +86,11 @@ func parse(name string, content []byte) (*tree.File, error) {
 		file.Body = r.inlineTests(source.Root)
 		// Even with no tests found, the file is still code under test.
 		file.Inline = append([]tree.Span{{}}, r.inline...)
+		if hasDocTests(name, content) {
+			file.Body = append(file.Body, r.docTests(string(content))...)
+		}
 	}
+	file.Body = append(r.reachedIf(name), file.Body...)
 	if r.err != nil {
 		return nil, r.err
 	}

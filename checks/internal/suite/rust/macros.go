@@ -73,7 +73,7 @@ func (r *reader) macro(n *lower.Node) *tree.Node {
 		return tree.Op(name, loose(tokens)...)
 	}
 	defer func() { r.depth-- }()
-	if text, matched := expand(r.macros[name], tokens, r.budget); matched {
+	if text, matched := expand(r.rulesFor(name), tokens, r.budget); matched {
 		if expanded := r.expansion(text, n); expanded != nil {
 			return expanded
 		}
@@ -103,10 +103,14 @@ func (r *reader) expansion(text string, n *lower.Node) *tree.Node {
 	} else if body := r.fragment("", text, "", n.Span); body != nil {
 		lowered = tree.Block(r.items(body)...)
 	}
+	return placeAt(lowered, n.Span)
+}
+
+func placeAt(lowered *tree.Node, at tree.Span) *tree.Node {
 	placed := map[*tree.Node]bool{}
 	lowered.Walk(func(part *tree.Node) bool {
 		first := !placed[part]
-		part.Span, placed[part] = n.Span, true
+		part.Span, placed[part] = at, true
 		return first
 	})
 	return lowered

@@ -42,11 +42,12 @@ func (f Files) List(dir string) ([]git.Entry, error) {
 // with an indented line for each marker and check.
 func Describe(t testing.TB, language *suite.Language, name string, files Files) string {
 	t.Helper()
-	file, err := language.Parse(name, []byte(files[name]))
+	workspace := eval.NewWorkspace(files)
+	file, err := workspace.Parse(language, name, []byte(files[name]))
 	if err != nil {
 		t.Fatalf("parse %s: %v", name, err)
 	}
-	tests, err := eval.NewWorkspace(files).Tests(language, name, file)
+	tests, err := workspace.Tests(language, name, file)
 	if err != nil {
 		t.Fatalf("read %s: %v", name, err)
 	}

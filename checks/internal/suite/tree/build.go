@@ -222,6 +222,10 @@ func Fail() *Node { return node(KindFail, "") }
 // an If when it has a condition.
 func Skip() *Node { return node(KindSkip, "") }
 
+// Tag labels a test, or those of a group, with a string or a class by which a
+// build may leave it out.
+func Tag(name *Node) *Node { return Op("tagged", name) }
+
 // Unlisted opens a file whose name is not one that its runner looks for unless a
 // project says so. Its tests are compared, and none may be moved into it.
 func Unlisted() *Node { return If(Op("unlisted"), Skip(), nil) }

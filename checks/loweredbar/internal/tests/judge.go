@@ -18,7 +18,7 @@ func (c *comparison) judge(a *account) {
 	for _, e := range a.entries {
 		c.weighExpected(e)
 	}
-	lost := slices.DeleteFunc(slices.Clone(a.entries), func(e *entry) bool { return e.outcome == holds })
+	lost := slices.DeleteFunc(slices.Clone(a.entries), func(e *entry) bool { return e.outcome == holds || startedSuite(a, e) })
 	switch {
 	case a.After == nil:
 		c.judgeGone(a, lost)
@@ -83,6 +83,12 @@ func (c *comparison) judgeShadowed(a *account, lost []*entry) bool {
 	}
 	c.reportMarker(a.After, a.After.Place, "is declared again, so the first test of that name no longer runs")
 	return true
+}
+
+// startedSuite reports whether a check only started other tests, and went with its
+// test or made way for other code.
+func startedSuite(a *account, e *entry) bool {
+	return e.check.Subject.IsOp(suite.StartsOthers) && e.outcome == removed && (a.After == nil || a.After.Exit == nil && len(a.After.Checks) > 0)
 }
 
 // stepsSurvive reports whether a test that asserted nothing has nothing to

@@ -20,6 +20,7 @@ func (c *comparison) judgeMarkers(edit delta.Edit) {
 	if old != nil && !old.Runs() {
 		return
 	}
+	c.judgeTags(old, now)
 	for _, skip := range now.Skips {
 		switch {
 		case old == nil && skip.When == nil && skip.Line > 0 && (!now.Row || len(now.Checks) > 0 && !c.isFiltered(now, skip)):
@@ -29,13 +30,41 @@ func (c *comparison) judgeMarkers(edit delta.Edit) {
 			c.reportMarker(now, skip.Place, "is in a file that the runner does not pick up")
 		case skip.When == nil:
 			c.reportMarker(now, skip.Place, "is now skipped")
-		case skipsMore(old.Skips, now.Skips, skip):
+		case skipsMore(old.Skips, now.Skips, skip) && !c.hasOtherHalf(old, now, skip):
 			c.reportMarker(now, skip.Place, "is now skipped under a condition")
 		}
 	}
 	if old == nil && now.Exit != nil && len(now.Checks) == 0 && len(now.Steps) == 0 && !now.Row && now.Runs() {
 		c.reportMarker(now, *now.Exit, "is new and returns before it does anything")
 	}
+}
+
+// hasOtherHalf reports whether another test checks the same subjects, as strongly,
+// exactly when a test is skipped: the two are one test, split by version or platform.
+func (c *comparison) hasOtherHalf(old, now *suite.Test, skip suite.Skip) bool {
+	return len(now.Skips) == len(old.Skips)+1 && len(old.Checks) > 0 && slices.ContainsFunc(c.delta.Edits, func(edit delta.Edit) bool {
+		other := edit.After
+		return other != nil && other.Path == now.Path && len(other.Skips) == len(now.Skips) &&
+			slices.ContainsFunc(other.Skips, func(its suite.Skip) bool { return areOpposite(skip.When, its.When) }) &&
+			checksAsMuch(now, old) && checksAsMuch(other, old)
+	})
+}
+
+func areOpposite(a, b *suite.Value) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	pair := min(a.Text, b.Text) + " " + max(a.Text, b.Text)
+	return a.IsOp("!") && a.Arg(0).Same(b) || b.IsOp("!") && b.Arg(0).Same(a) ||
+		slices.Contains([]string{"!= ==", "< >=", "<= >"}, pair) && a.Arg(0).Same(b.Arg(0)) && a.Arg(1).Same(b.Arg(1))
+}
+
+func checksAsMuch(now, old *suite.Test) bool {
+	return len(now.Mocks) <= len(old.Mocks) && !slices.ContainsFunc(old.Checks, func(was suite.Check) bool {
+		return !slices.ContainsFunc(now.Checks, func(is suite.Check) bool {
+			return is.Inert == "" && len(is.Guards) <= len(was.Guards) && is.Subject.Same(was.Subject) && compareClaims(was.Claim, is.Claim) <= rewritten
+		})
+	})
 }
 
 // isFiltered reports whether a new row is skipped by a rule that was there

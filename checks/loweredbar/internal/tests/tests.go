@@ -32,6 +32,8 @@ type comparison struct {
 	testLines map[string]bool
 
 	searches int
+	// excluders holds, for each tag asked about, the file that leaves it out.
+	excluders map[string]string
 
 	findings []gate.Finding
 	reported map[reportKey]bool
@@ -50,6 +52,7 @@ func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 	c := &comparison{
 		ctx: ctx, input: in, delta: changed,
 		homes: map[string]string{}, changed: map[string]bool{}, reported: map[reportKey]bool{}, texts: map[textKey][]byte{},
+		excluders: map[string]string{},
 	}
 	for _, file := range changed.Files {
 		c.homes[file.Old.Path], c.changed[file.Old.Path] = file.Path(), file.Old != file.New
