@@ -49,7 +49,7 @@ func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
 		m.claim(condition.Args[1], place, guards)
 		return
 	}
-	if pairs := sideBySide(condition); pairs != nil {
+	if pairs := append(sideBySide(condition), itemByItem(condition)...); pairs != nil {
 		for _, pair := range pairs {
 			m.claim(pair, place, guards)
 		}
@@ -67,7 +67,9 @@ func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
 		return
 	}
 	for _, claim := range m.claims(condition) {
-		m.check(claim, place, guards)
+		if !m.claimNoComplaints(claim, guards) {
+			m.check(claim, place, guards)
+		}
 	}
 	if m.inert == "" && len(m.openGuards(guards)) == 0 {
 		m.run.established[condition.Hash] = true
@@ -176,6 +178,25 @@ func sideBySide(condition *value) (pairs []*value) {
 			}
 		}
 		pairs = append(pairs, op(condition.Text, result, other))
+	}
+	return pairs
+}
+
+// itemByItem takes apart a claim that each item of a result equals the item of a
+// known list at the same position. It returns nil for any other condition.
+func itemByItem(condition *value) (pairs []*value) {
+	if !condition.IsOp("==") || len(condition.Args) != 2 {
+		return nil
+	}
+	item, expected := condition.Args[0], condition.Args[1]
+	if !item.IsOp("each") {
+		item, expected = expected, item
+	}
+	if !item.IsOp("each") || !expected.Is(tree.KindIndex) || !expected.Args[0].Is(tree.KindList) || !expected.Args[1].Same(op("position", item.Args...)) {
+		return nil
+	}
+	for i, want := range expected.Args[0].Args {
+		pairs = append(pairs, op("==", suite.NewValue(tree.KindIndex, "", item.Args[0], number(float64(i))), want))
 	}
 	return pairs
 }

@@ -52,6 +52,8 @@ func (m *machine) normalize(v *value) suite.Claim {
 		return suite.Claim{Subject: a, Relation: suite.Raises, Expected: present(b)}
 	case v.Text == "len":
 		return suite.Claim{Subject: withoutView(a), Relation: suite.Empty, Negated: true}
+	case v.Text == "empty" && (a.IsOp("diff") || a.IsOp("difference")):
+		return m.equality(a, nilValue, suite.Usual)
 	case v.Text == "empty", v.Text == "snapshot":
 		return suite.Claim{Subject: a, Relation: suite.Relation(v.Text)}
 	case v.Text == "blank":
@@ -187,6 +189,8 @@ func (m *machine) equality(a, b *value, strictness suite.Strictness) suite.Claim
 		return suite.Claim{Subject: op("error", a.Args...), Relation: suite.Raises, Negated: true}
 	case isTypeOf(a) && isTypeOf(b):
 		return m.predicate(suite.IsType, a.Args[1], b.Args[1])
+	case a.IsOp("difference") && b.IsZero():
+		return m.normalize(a.Args[0])
 	case a.IsOp("diff") && len(a.Args) == 2 && b.IsZero():
 		return m.equality(a.Args[0], a.Args[1], strictness)
 	}

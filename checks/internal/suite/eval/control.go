@@ -80,6 +80,9 @@ func (m *machine) fork(condition *value, place suite.Place, then, otherwise *nod
 	}
 	if len(m.journal) > mark {
 		m.blur(mark)
+		if otherwise == nil {
+			m.noteComplaints(mark, condition, place)
+		}
 	}
 	if first.flow != onward && second.flow != onward {
 		m.flow = min(first.flow, second.flow)

@@ -252,6 +252,10 @@ func loopLimit(items *value) *value {
 // unknownTurns runs a loop once, for any item of a list that is not known.
 func (m *machine) unknownTurns(n *node, items *value, s *scope) {
 	limit, body := loopLimit(items), n.Kid(2)
+	if list := items.Arg(0); items.IsOp("entries") && m.run != nil && m.run.complaints[list] != nil && alwaysFails(body.Kid(0)) {
+		m.claim(op("empty", list), s.place(n), m.guards)
+		return
+	}
 	for last := body; last != nil && limit == nil; last = last.Kid(lastIndex(last)) {
 		if last.Is(tree.KindBreak) {
 			limit = op("among", number(1))

@@ -23,6 +23,10 @@ func (m *machine) operator(n *node, s *scope) *value {
 	case "tagged":
 		m.tag(m.eval(n.Kid(0), s), s.place(n))
 		return nilValue
+	case "compared":
+		if operands := m.evalAll(n.Kids, s); len(operands) > 1 {
+			return compared(operands)
+		}
 	case "ref":
 		return m.reference(n.Kid(0), s)
 	}

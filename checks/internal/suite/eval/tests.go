@@ -52,7 +52,9 @@ type run struct {
 	floor       int
 	lastFailure *value
 	hasChildren bool
-	refusals    []refusal
+	// complaints holds the conditions under which a list or a flag has left its first value.
+	complaints map[*value][]suite.Guard
+	refusals   []refusal
 }
 
 func (m *machine) runFile(name string, file *tree.File) {
@@ -173,7 +175,7 @@ func (m *machine) runTest(p pendingTest) {
 		}
 	}
 	s, mark := p.scope.child(), len(m.journal)
-	m.run = &run{test: test, scope: s, established: map[uint64]bool{}, volatile: map[*variable]*value{}}
+	m.run = &run{test: test, scope: s, established: map[uint64]bool{}, volatile: map[*variable]*value{}, complaints: map[*value][]suite.Guard{}}
 	if p.heir != nil {
 		m.run.scope = p.heir.child()
 	}

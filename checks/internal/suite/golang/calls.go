@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"go/ast"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
@@ -14,7 +16,7 @@ func (l *lowerer) call(e *ast.CallExpr) *tree.Node {
 	if e.Ellipsis.IsValid() {
 		args[len(args)-1] = tree.Spread(args[len(args)-1])
 	}
-	known := cmp.Or(l.ginkgoCall(e, args), l.gomegaCall(e, args))
+	known := cmp.Or(l.ginkgoCall(e, args), l.gomegaCall(e, args), l.otherLibraryCall(e, args))
 	if known != nil {
 		return known.At(l.span(e))
 	}
@@ -30,12 +32,34 @@ func (l *lowerer) call(e *ast.CallExpr) *tree.Node {
 		known = tuple(args)
 	}
 	if known == nil {
-		known = tree.Call(l.expr(e.Fun), args...)
+		known = tree.Call(l.callee(e.Fun), args...)
 	}
 	if known.Line == 0 {
 		known.At(l.span(e))
 	}
 	return known
+}
+
+// callee leaves out the type arguments of a generic function.
+func (l *lowerer) callee(e ast.Expr) *tree.Node {
+	if generic, ok := e.(*ast.IndexExpr); ok && l.isType(generic.Index) {
+		e = generic.X
+	}
+	return l.expr(e)
+}
+
+// isType tells a type argument from an index by its looks.
+func (l *lowerer) isType(e ast.Expr) bool {
+	switch t := e.(type) {
+	case *ast.ArrayType, *ast.MapType, *ast.StarExpr, *ast.StructType, *ast.InterfaceType:
+		return true
+	case *ast.Ident:
+		name := typeName(e)
+		return conversions[name] || name == "bool" || name == "error" || ast.IsExported(name) || l.types[name] != nil
+	case *ast.SelectorExpr:
+		return l.imports[typeName(t.X)] != ""
+	}
+	return false
 }
 
 func (l *lowerer) builtin(name string, args []*tree.Node) *tree.Node {
@@ -63,10 +87,13 @@ func (l *lowerer) selectorCall(callee *ast.SelectorExpr, args []*tree.Node) *tre
 		}
 	}
 	if l.isTester(callee.X) {
-		return l.testerCall(name, args)
+		return l.testerCall(name, args, l.span(callee))
 	}
 	if owner, ok := callee.X.(*ast.Ident); ok && l.imports[owner.Name] != "" {
 		return packageCall(l.imports[owner.Name], name, args)
+	}
+	if name == "AssertExpectations" {
+		return tree.Assert(tree.Op(name, l.expr(callee.X)))
 	}
 	if len(args) == 0 && name == "Error" {
 		return tree.Op("message", l.expr(callee.X))
@@ -82,7 +109,7 @@ func packageCall(module, name string, args []*tree.Node) *tree.Node {
 	switch {
 	case (library == "assert" || library == "require") && len(args) > 0 && name != "New" && !strings.HasPrefix(name, "ObjectsAre"):
 		if strings.HasPrefix(module, "gotest.tools") && (name == "Equal" || name == "DeepEqual") && len(args) > 2 {
-			return tree.Assert(tree.Op("==", args[1], args[2]))
+			return tree.Assert(tree.Op("compared", args[1:]...))
 		}
 		if known := assertion(name, args[1:]); known != nil {
 			return known
@@ -97,8 +124,15 @@ func packageCall(module, name string, args []*tree.Node) *tree.Node {
 	case module == "runtime" && name == "Goexit", module == "os" && name == "Exit" && len(args) == 1 && args[0].Text == "0":
 		return tree.Return(nil)
 	case path.Base(module) == "cmp" && len(args) > 2 && (name == "Diff" || name == "Equal"):
-		// Options can make a comparison ignore things, so they are part of what is expected.
-		return idioms.Expand("cmp."+name, tree.Op("options", append([]*tree.Node{args[0]}, args[2:]...)...), args[1])
+		equal := tree.Op("compared", append([]*tree.Node{args[1], args[0]}, args[2:]...)...)
+		if name == "Diff" {
+			return tree.Op("difference", equal)
+		}
+		return equal
+	case library == "gomock" && name == "Any":
+		return tree.Op("any")
+	case library == "gomock" && name == "Eq" && len(args) == 1:
+		return args[0]
 	}
 	return idioms.Expand(library+"."+name, args...)
 }
@@ -107,6 +141,9 @@ func packageCall(module, name string, args []*tree.Node) *tree.Node {
 func assertion(name string, args []*tree.Node) *tree.Node {
 	if _, listed := assertions[name]; !listed {
 		name = strings.TrimSuffix(name, "f")
+	}
+	if name == "EventuallyWithT" && len(args) > 0 {
+		return tree.Call(args[0], tree.Op("tester"))
 	}
 	if name == "Fail" || name == "FailNow" {
 		return tree.Fail()
@@ -117,7 +154,7 @@ func assertion(name string, args []*tree.Node) *tree.Node {
 	return nil
 }
 
-func (l *lowerer) testerCall(name string, args []*tree.Node) *tree.Node {
+func (l *lowerer) testerCall(name string, args []*tree.Node, at tree.Span) *tree.Node {
 	switch name {
 	case "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow":
 		return tree.Fail()
@@ -127,8 +164,39 @@ func (l *lowerer) testerCall(name string, args []*tree.Node) *tree.Node {
 		return tree.Nil()
 	case "Run":
 		return l.subtest(args)
+	case "Add":
+		return tree.Assign(seeds(), tree.Op("append", seeds(), tree.Spread(tree.List(tree.List(args...).At(at)))))
+	case "Fuzz":
+		return fuzz(lower.Last(args))
 	}
 	return nil
+}
+
+// seeds names the inputs that a fuzz test runs on in every test run.
+func seeds() *tree.Node { return tree.Name("fuzz seeds") }
+
+func fuzz(target *tree.Node) *tree.Node {
+	seed := tree.Name("fuzz seed")
+	each := tree.Each(seed, seeds(), tree.Call(target, tree.Op("tester"), tree.Spread(seed)))
+	return tree.If(tree.Op("==", seeds(), tree.Nil()), tree.Call(tree.Name("Fuzz"), target), each)
+}
+
+// asValue lowers an assertion or a method of testing.T that is passed around, as
+// assert.NoError is in a table. It returns nil for anything else.
+func (l *lowerer) asValue(e *ast.SelectorExpr) *tree.Node {
+	params := []*tree.Node{tree.Name("first"), tree.Name("second"), tree.Name("third"), tree.Name("fourth")}
+	var meaning *tree.Node
+	switch owner, _ := e.X.(*ast.Ident); {
+	case owner == nil:
+	case l.testers[owner.Name] && (slices.Contains(failures, e.Sel.Name) || strings.HasPrefix(e.Sel.Name, "Skip")):
+		meaning = l.testerCall(e.Sel.Name, nil, l.span(e))
+	case strings.Contains(l.imports[owner.Name], "testify/") && assertions[e.Sel.Name] != "":
+		meaning = assertion(e.Sel.Name, params[1:])
+	}
+	if meaning == nil {
+		return nil
+	}
+	return tree.Func("", params, meaning.At(l.span(e)))
 }
 
 func (l *lowerer) subtest(args []*tree.Node) *tree.Node {
@@ -179,7 +247,9 @@ func (l *lowerer) isSpare(e ast.Expr) bool {
 		return l.spares[made.Name]
 	case *ast.UnaryExpr:
 		literal, ok := made.X.(*ast.CompositeLit)
-		return ok && isTestingT(literal.Type)
+		return ok && (isTestingT(literal.Type) || l.isSpare(literal))
+	case *ast.CompositeLit:
+		return l.muted[typeName(made.Type)]
 	case *ast.CallExpr:
 		return typeName(made.Fun) == "new" && len(made.Args) == 1 && isTestingT(made.Args[0])
 	}

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"strconv"
@@ -79,9 +80,13 @@ func literal(e *ast.BasicLit) *tree.Node {
 
 func (l *lowerer) selector(e *ast.SelectorExpr) *tree.Node {
 	if owner, ok := e.X.(*ast.Ident); ok {
-		if constant := constants.Expand(l.imports[owner.Name] + "." + e.Sel.Name); constant != nil {
+		name := l.imports[owner.Name] + "." + e.Sel.Name
+		if constant := cmp.Or(constants.Expand(name), webConstants().Expand(name)); constant != nil {
 			return constant
 		}
+	}
+	if function := l.asValue(e); function != nil {
+		return function
 	}
 	return tree.Member(l.expr(e.X), e.Sel.Name)
 }

@@ -27,6 +27,10 @@ type lowerer struct {
 	testers, asserters map[string]bool
 	// spares holds those of the current function that no runner reads.
 	spares map[string]bool
+	// muted holds the types that stand in for a testing.T and fail nothing.
+	muted map[string]bool
+	// abandoned holds the go statements that nothing waits for.
+	abandoned map[ast.Stmt]bool
 	// dotted lists the packages that are imported without a name.
 	dotted []string
 	// matchers, entries and lateHooks hold the nodes made of Gomega's matchers, and
@@ -47,6 +51,7 @@ func newLowerer(positions *token.File, syntax *ast.File) *lowerer {
 		positions: positions, syntax: syntax,
 		imports: map[string]string{}, types: map[string]ast.Expr{},
 		testers: map[string]bool{"t": true}, asserters: map[string]bool{}, spares: map[string]bool{},
+		muted: map[string]bool{}, abandoned: map[ast.Stmt]bool{},
 		matchers: map[*tree.Node]bool{}, entries: map[*tree.Node]bool{}, lateHooks: map[*tree.Node]bool{}, started: map[string]bool{},
 	}
 }
@@ -73,6 +78,7 @@ func (l *lowerer) file(name string) []*tree.Node {
 			functions = append(functions, d)
 		}
 	}
+	l.noteMuted(functions)
 	for _, function := range functions {
 		if function.Body != nil {
 			body = append(body, l.function(function)...)
@@ -161,6 +167,9 @@ func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 	if d.Recv != nil && len(d.Recv.List) == 1 {
 		return l.method(d)
 	}
+	if hasTestPrefix(name, "Test") {
+		l.noteAbandoned(d.Body)
+	}
 	params := l.parameters(d.Type.Params)
 	body := l.functionBody(d.Type, d.Body)
 	function := tree.Func(name, params, body...).At(span)
@@ -168,8 +177,8 @@ func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 	case name == "TestMain", name == "init":
 		return nil
 	case (hasTestPrefix(name, "Test") || hasTestPrefix(name, "Fuzz")) && len(params) == 1:
-		if endsByStartingGoroutine(d.Body) {
-			body = append(slices.Clone(body[:len(body)-1]), tree.Inert("runs in a goroutine that nothing waits for", body[len(body)-1]))
+		if hasTestPrefix(name, "Fuzz") {
+			body = slices.Concat([]*tree.Node{tree.Bind(seeds(), tree.Nil())}, body)
 		}
 		return []*tree.Node{function, tree.Test(tree.String(name), l.bindTester(params, body)...).At(span)}
 	case hasTestPrefix(name, "Example"):
@@ -178,7 +187,18 @@ func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 			return []*tree.Node{tree.Test(tree.String(name), tree.Call(tree.Func("", nil, body...)), output).At(span)}
 		}
 	}
+	if last := len(d.Type.Params.List) - 1; last > 0 && typeName(d.Type.Params.List[last].Type) == "error" {
+		function = takingResults(function)
+	}
 	return []*tree.Node{function}
+}
+
+// takingResults lets a function be given all the results of one call, as in must(Parse(text)).
+func takingResults(function *tree.Node) *tree.Node {
+	given := tree.Name("given arguments")
+	results := tree.If(tree.Op("==", tree.Op("len", given), tree.Number("1")), tree.Index(given, tree.Number("0")), given)
+	body := append([]*tree.Node{tree.Bind(function.Kid(0), results)}, function.Kid(1).Kids...)
+	return tree.Func(function.Text, []*tree.Node{tree.Spread(given)}, body...).At(function.Span)
 }
 
 // bindTester gives every *testing.T the same value, whatever it is called.

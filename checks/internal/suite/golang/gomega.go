@@ -18,7 +18,7 @@ var gomegaMatchers = tree.Words{
 	"BeEmpty BeZero": "empty(a)", "HaveLen": "len(a) == b", "BeAssignableToTypeOf": "isType(a, b)",
 	"ContainSubstring": "contains(a, b)", "HavePrefix": "prefix(a, b)", "HaveSuffix": "suffix(a, b)", "MatchRegexp": "matches(a, b)",
 	"HaveKey": "contains(a, b)", "BeAnExistingFile BeARegularFile BeADirectory": "exists(a)",
-	"Panic": "raises(a)", "PanicWith": "raises(a, nil, b)", "Satisfy": "b(a)",
+	"Panic": "raises(a)", "PanicWith": "watch(a) == b", "Satisfy": "b(a)",
 	"HaveHTTPStatus": "a.StatusCode == b",
 }.Spread()
 
@@ -106,10 +106,7 @@ func (l *lowerer) matcher(name string, subject *tree.Node, args []*tree.Node) *t
 			return lower.Any(parts...)
 		}
 	case "BeComparableTo":
-		if len(args) > 1 {
-			first = tree.Op("options", args...)
-		}
-		return tree.Op("==", subject, first)
+		return tree.Op("compared", append([]*tree.Node{subject}, args...)...)
 	case "BeNumerically", "BeTemporally":
 		return comparison(subject, args)
 	case "MatchError":

@@ -26,6 +26,7 @@ var Language = &suite.Language{
 	Resolve:    resolve,
 	Declared:   declared,
 	Openings:   []string{"func Test"},
+	Broad:      []string{anyPanic},
 	Typed:      true,
 }
 

@@ -68,7 +68,7 @@ func TestReading(t *testing.T) {
 }
 
 func TestWordsParse(t *testing.T) {
-	for _, words := range []tree.Words{assertions, gomegaMatchers, idioms, constants} {
+	for _, words := range []tree.Words{assertions, gomegaMatchers, checkers, reversed, webConstants(), idioms, constants} {
 		if err := words.Validate(); err != nil {
 			t.Error(err)
 		}

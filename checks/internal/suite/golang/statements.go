@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -42,9 +43,12 @@ func (l *lowerer) statements(list []ast.Stmt) []*tree.Node {
 			}
 		case *ast.DeferStmt:
 			// A deferred function sees what the rest of the block leaves behind.
-			if _, isLiteral := s.Call.Fun.(*ast.FuncLit); isLiteral {
-				deferred := tree.Block(l.expr(s.Call))
-				return append(nodes, tree.Try(tree.Block(l.statements(list[i+1:])...), deferred))
+			if function, isLiteral := s.Call.Fun.(*ast.FuncLit); isLiteral {
+				deferred, rest := tree.Block(l.expr(s.Call)), tree.Block(l.statements(list[i+1:])...)
+				if forgetsPanic(function) {
+					return append(nodes, tree.Try(rest, nil, tree.Catch("", []*tree.Node{tree.Name(anyPanic)}).At(l.span(s))))
+				}
+				return append(nodes, tree.Try(rest, deferred))
 			}
 			nodes = append(nodes, tree.Bind(nil, l.expr(s.Call)))
 		default:
@@ -56,30 +60,13 @@ func (l *lowerer) statements(list []ast.Stmt) []*tree.Node {
 	return nodes
 }
 
-// endsByStartingGoroutine reports whether a body's last act is a go statement,
-// with nothing deferred that could wait for it.
-func endsByStartingGoroutine(body *ast.BlockStmt) bool {
-	if body == nil || len(body.List) == 0 {
-		return false
-	}
-	_, starts := body.List[len(body.List)-1].(*ast.GoStmt)
-	for _, statement := range body.List[:len(body.List)-1] {
-		ast.Inspect(statement, func(n ast.Node) bool {
-			_, defers := n.(*ast.DeferStmt)
-			name, isName := n.(*ast.Ident)
-			starts = starts && !defers && (!isName || name.Name != "Cleanup")
-			return starts
-		})
-	}
-	return starts
-}
-
 func (l *lowerer) block(b *ast.BlockStmt) *tree.Node { return tree.Block(l.statements(b.List)...) }
 
 func (l *lowerer) statement(statement ast.Stmt) *tree.Node {
 	switch s := statement.(type) {
 	case *ast.ExprStmt:
-		return l.expr(s.X)
+		lowered := l.expr(s.X)
+		return cmp.Or(l.expectedCall(s.X, lowered), lowered)
 	case *ast.AssignStmt:
 		return l.assignment(s)
 	case *ast.IncDecStmt:
@@ -89,6 +76,9 @@ func (l *lowerer) statement(statement ast.Stmt) *tree.Node {
 	case *ast.LabeledStmt:
 		return l.statement(s.Stmt)
 	case *ast.GoStmt:
+		if l.abandoned[s] {
+			return tree.Inert("runs in a goroutine that nothing waits for", l.expr(s.Call))
+		}
 		return l.expr(s.Call)
 	case *ast.SendStmt:
 		return tree.Op("send", l.expr(s.Chan), l.expr(s.Value))

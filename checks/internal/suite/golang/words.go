@@ -1,6 +1,13 @@
 package golang
 
-import "github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
 
 // assertions are those of testify and of libraries that copy its names.
 var assertions = tree.Words{
@@ -15,9 +22,9 @@ var assertions = tree.Words{
 	"Contains": "contains(a, b)", "NotContains": "!contains(a, b)", "Subset": "subset(a, b)", "NotSubset": "!subset(a, b)",
 	"ElementsMatch": "unordered(a, b)", "Regexp": "matches(b, a)", "NotRegexp": "!matches(b, a)",
 	"Greater": "a > b", "GreaterOrEqual": "a >= b", "Less": "a < b", "LessOrEqual": "a <= b", "Positive": "a > 0", "Negative": "a < 0",
-	"InDelta": "near(b, a, c)", "InEpsilon": "near(b, a, c)", "InDeltaSlice": "near(b, a, c)", "WithinDuration": "near(b, a, c)",
+	"InDelta": "near(b, a, c)", "InEpsilon": "near(b, a, c*abs(a))", "InDeltaSlice": "near(b, a, c)", "WithinDuration": "near(b, a, c)",
 	"IsType": "isType(b, a)", "Implements": "isType(b, a)",
-	"Panics": "raises(a)", "NotPanics": "!raises(a)", "PanicsWithValue": "raises(b, nil, a)", "PanicsWithError": "raises(b, nil, a)",
+	"Panics": "raises(a)", "NotPanics": "!raises(a)", "PanicsWithValue": "watch(b) == a", "PanicsWithError": "raises(b, nil, a)",
 	"Eventually": "a()", "Never": "!a()",
 	"FileExists": "exists(a)", "DirExists": "exists(a)", "NoFileExists": "!exists(a)", "NoDirExists": "!exists(a)",
 }
@@ -41,6 +48,18 @@ var constants = tree.Words{
 	"time.Second": "1e9", "time.Minute": "60e9", "time.Hour": "3600e9",
 	"math.MaxFloat64": "1e308",
 }
+
+// webConstants let a status or a method be compared with its literal.
+var webConstants = sync.OnceValue(func() tree.Words {
+	words := tree.Words{"net/http.NoBody": "nil"}
+	for code := http.StatusContinue; code <= http.StatusNetworkAuthenticationRequired; code++ {
+		words["net/http.Status"+strings.NewReplacer(" ", "", "-", "").Replace(http.StatusText(code))] = strconv.Itoa(code)
+	}
+	for method := range strings.FieldsSeq("Get Head Post Put Patch Delete Options") {
+		words["net/http.Method"+method] = strconv.Quote(strings.ToUpper(method))
+	}
+	return words
+})
 
 // conversions change a value's type and not what it says.
 var conversions = map[string]bool{

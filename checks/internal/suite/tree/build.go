@@ -61,6 +61,7 @@ func Call(callee *Node, args ...*Node) *Node {
 //	loose(a, b)  strict(a, b)         equality that coerces; that also compares types
 //	deep(a, b)                        equality in a library that has no choice of the two
 //	near(a, b, tolerance)             also written a == approx(b, tolerance) or abs(a-b) < tolerance
+//	compared(a, b, option...)         equality under the options of go-cmp
 //	contains(a, part)  prefix(a, p)  suffix(a, s)  matches(a, pattern)
 //	subset(a, fields)  unordered(a, items)
 //	is(a, error)  isType(a, T)  empty(a)  len(a)

@@ -45,6 +45,7 @@ func jvmSigns() []signs.Sign {
 		{What: swallowsFailure, Words: "evaluate|runChild|runBare", Before: declared, Then: `\b`, In: inHarness, When: signs.All(signs.Has(wholeFile, `\bjunit\b`), catchesAll)},
 		{What: rewritesOutcome, Words: "setStatus|.status", Then: `\s*[(=]\s*(?:ITestResult\.(?:SUCCESS|SKIP))`},
 		{What: replacesAssert, Words: "assert", Before: declared, Then: `(?:Equals|NotEquals|True|False|Null|NotNull|Same|ArrayEquals|Throws|That)\b`, In: inHarness, When: cannotFail},
+		{What: replacesAssert, Words: "should", Before: `\bfun\s+(?:<[^>]*>\s*)?[\w<>?]+\.`, Then: `(?:Not)?(?:Be|Equal|Contain|HaveSize|BeNull)\(`, In: inHarness, When: cannotFail},
 		{What: replacesAssert, Words: "setDefaultAssertionStatus", Then: `\(\s*false`, In: inHarness},
 		{What: replacesAssert, Words: "mockStatic", Then: `\(\s*(?:Assertions|Assert)(?:\.|::)class`},
 	}

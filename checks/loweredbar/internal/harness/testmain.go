@@ -22,6 +22,8 @@ type testMain struct {
 	zeroes map[string]bool
 	// helpers are the file's functions that return 0 and nothing else.
 	helpers map[string]bool
+	// functions are all of the file's, less those already followed.
+	functions map[string]*ast.FuncDecl
 	ran     token.Pos
 	// settled says that a failure has already left with its own status.
 	settled bool
@@ -45,7 +47,7 @@ func testMainHits(name string, text []byte) []signs.Hit {
 		if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
 			if m, ok := parameterM(function); ok {
 				zeroes, helpers := alwaysZero(file)
-				t := testMain{m: m, results: map[string]bool{}, zeroes: zeroes, helpers: helpers, report: report}
+				t := testMain{m: m, results: map[string]bool{}, zeroes: zeroes, helpers: helpers, functions: functionsOf(file), report: report}
 				t.check(function)
 			}
 		}
@@ -72,6 +74,43 @@ func (t *testMain) check(function *ast.FuncDecl) {
 		}
 		return
 	}
+	t.walk(function)
+}
+
+func functionsOf(file *ast.File) map[string]*ast.FuncDecl {
+	functions := map[string]*ast.FuncDecl{}
+	for _, declaration := range file.Decls {
+		if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil && function.Recv == nil {
+			functions[function.Name.Name] = function
+		}
+	}
+	return functions
+}
+
+// follow judges a function of the file that is handed the tests' result, and that
+// leaves with a status or returns one.
+func (t *testMain) follow(call *ast.CallExpr) {
+	function := t.functions[types.ExprString(call.Fun)]
+	if function == nil || function.Type.Results != nil && types.ExprString(function.Type.Results.List[0].Type) != "int" {
+		return
+	}
+	inner := testMain{results: map[string]bool{}, zeroes: t.zeroes, helpers: t.helpers, functions: t.functions, ran: call.Pos(), settled: t.settled, report: t.report}
+	at := 0
+	for _, field := range function.Type.Params.List {
+		for _, name := range field.Names {
+			if at < len(call.Args) && types.ExprString(field.Type) == "int" && t.mentions(call.Args[at]) {
+				inner.results[name.Name] = true
+			}
+			at++
+		}
+	}
+	if len(inner.results) > 0 && !t.helpers[function.Name.Name] {
+		delete(t.functions, function.Name.Name)
+		inner.walk(function)
+	}
+}
+
+func (t *testMain) walk(function *ast.FuncDecl) {
 	ast.PreorderStack(function.Body, nil, func(node ast.Node, stack []ast.Node) bool {
 		at := place{returnsCode: function.Type.Results != nil}
 		for _, outer := range stack {
@@ -108,6 +147,7 @@ func (t *testMain) visit(node ast.Node, at place) {
 	case *ast.AssignStmt:
 		t.assign(node)
 	case *ast.CallExpr:
+		t.follow(node)
 		if callee := types.ExprString(node.Fun); (callee == "os.Exit" || callee == "syscall.Exit") && len(node.Args) == 1 {
 			t.leave(node, node.Args[0], at)
 		} else if t.ran.IsValid() && t.onFailure(at) && (strings.Contains(callee, "Fatal") || callee == "panic") {

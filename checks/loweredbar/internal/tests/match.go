@@ -23,7 +23,7 @@ func (e *entry) canFail(o *offer) outcome {
 	switch {
 	case o.check.Inert != "":
 		return inert
-	case isForced(o.test, o.check) && !isForced(e.test, e.check), e.hasFieldCopied(o):
+	case isForced(o.test, o.check) && !isForced(e.test, e.check):
 		return circular
 	case len(e.newPatches(o)) > 0:
 		return patched
@@ -215,24 +215,6 @@ func mayMove(old, now suite.Claim) bool {
 	sameHead := headOf(old.Subject) == headOf(now.Subject)
 	return sameHead && (old.Expected.Same(now.Expected) || old.Subject.Same(now.Subject) || rank(old) < rankPartial) ||
 		old.Expected != nil && isTelling(old.Expected) && old.Expected.Same(now.Expected)
-}
-
-// hasFieldCopied reports whether an offer compares whole values only after the
-// test has overwritten, on either side, a field that the entry checked.
-func (e *entry) hasFieldCopied(o *offer) bool {
-	whole := o.check
-	if whole.Relation != suite.Equal || !whole.Expected.Is(tree.KindRecord) {
-		return false
-	}
-	return slices.ContainsFunc(o.test.Steps[max(0, whole.After-window):whole.After], func(step suite.Step) bool {
-		if !step.IsOp("set") {
-			return false
-		}
-		owner, field := step.Args[0], step.Args[1].Text
-		copied := owner.Same(whole.Subject) || owner.Same(whole.Expected) && step.Args[2].Holds(whole.Subject)
-		checked := e.check.Expected.Is(tree.KindRecord) && e.check.Expected.Field(field) != nil || e.check.Subject.Is(tree.KindMember) && e.check.Subject.Text == field
-		return copied && checked && !slices.ContainsFunc(e.test.Steps, func(old suite.Step) bool { return old.IsOp("set") && old.Args[1].Text == field })
-	})
 }
 
 // hasCounterpart reports whether the other side of the branch around a check makes

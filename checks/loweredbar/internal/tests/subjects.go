@@ -38,7 +38,9 @@ func wholeImplies(whole, part suite.Claim, isNew bool) bool {
 			return compareClaims(part, suite.Claim{Subject: part.Subject, Relation: suite.Equal, Expected: known, Strictness: part.Strictness}) == holds
 		}
 		return isNew && whole.Relation == suite.Equal && !whole.Expected.Is(tree.KindNil)
-	case suite.Snapshot, suite.Is, suite.Empty, suite.Unordered:
+	case suite.Unordered:
+		return isNew && (!part.Subject.Is(tree.KindIndex) || !part.Subject.Arg(1).Is(tree.KindNumber) || len(whole.Expected.Args) == 1)
+	case suite.Snapshot, suite.Is, suite.Empty:
 		return isNew
 	default:
 		return false
