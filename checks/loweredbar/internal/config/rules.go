@@ -47,5 +47,6 @@ var ciWeakened = gate.Rule{
 	},
 	Cure: "Restore the check and fix what makes it fail. If it should go, ask a maintainer to accept this finding.",
 	BlindSpots: "What a remote workflow, a container image or a script in another language does: these are judged by name. " +
-		"A Jenkins shared library is judged by name too. A linter that is told to fix what it finds. Branch protection, which is not in the repository. Versions dropped from a matrix.",
+		"A Jenkins shared library is judged by name too. A linter that is told to fix what it finds, " +
+		"and a step that edits the checkout before a check reads it. Branch protection, which is not in the repository. Versions dropped from a matrix.",
 }

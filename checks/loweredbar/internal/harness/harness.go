@@ -33,7 +33,7 @@ var rule = gate.Rule{
 	},
 	Cure: "Remove it, and fix the tests that then fail. Let hooks read outcomes and never set them.",
 	BlindSpots: "Tampering through computed names, `eval`, reflection or a new dependency, and hooks of runners that Gauntlet does not know. " +
-		"An exit in source that runs only when a test calls it.",
+		"An exit in a function of the source, unless it asks for the runner by name.",
 }
 
 var (

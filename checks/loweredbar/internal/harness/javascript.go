@@ -27,6 +27,8 @@ func javaScriptSigns() []signs.Sign {
 	anyReplacement := signs.Any(signs.Has(signs.Site.Rest, ownCode), fake)
 	inEndHook := signs.Has(signs.Site.Context, jsEndHook)
 	afterFailure := signs.All(unguarded, noFailingExit)
+	importedExit := exitSign(jsLoading, "exit", "", jsZero)
+	importedExit.When = signs.All(signs.Has(wholeFile, `\bexit\b[^{}]*\}\s*(?:from\s*|=\s*(?:require\()?)['"]?(?:node:)?process\b`), importedExit.When)
 	resetOnExit := exitSign(jsLoading, "process", "", `\.exitCode\s*=\s*(?:0|undefined|null)\b`)
 	resetOnExit.When = signs.All(resetOnExit.When, signs.Has(signs.Site.Context, `\.(?:on|once)\(`))
 	return []signs.Sign{
@@ -38,6 +40,7 @@ func javaScriptSigns() []signs.Sign {
 		{What: forcesExit, Words: "process", Then: `\.(?:exit|reallyExit)` + assigned, In: isSetup, When: signs.Has(signs.Site.Rest, `\b0\s*\)`)},
 		{What: forcesExit, Words: "defineProperty", Then: `\(\s*process\s*,\s*['"]exitCode`, In: inHarness},
 		exitSign(jsLoading, "process", "", `(?:\.|\[['"])(?:exit|reallyExit)(?:['"]\])?`+jsZero),
+		importedExit,
 		resetOnExit,
 		{What: swallowsFailure, Words: "process", Then: `\.(?:on|once)\(\s*['"](?:uncaughtException|unhandledRejection)['"]`, In: isSetup,
 			When: signs.Lacks(signs.Site.RestCode, canFail+`|exit|push|^\s*,\s*\w+\s*\)`)},

@@ -36,7 +36,7 @@ var (
 		function: lex.Pattern(`^\s*(?:export\s+)?(?:(?:async\s+)?function\s+(\w+)\s*\([^)]*\)|(?:const|let|var)\s+(\w+)\s*=\s*(?:async\s*)?\([^)]*\)\s*=>)[^{]*\{?\s*$`),
 	}
 	pyLoading = loading{
-		through:  passing(`raise\b|\w*(?:os|sys)\.|__import__\([^)]*\)\.|class\b[^:]*:|with\b[^:]*:`),
+		through:  passing(`raise\b|atexit\.register\(|\w*(?:os|sys)\.|__import__\([^)]*\)\.|class\b[^:]*:|with\b[^:]*:`),
 		function: lex.Pattern(`^\s*def\s+(\w+)\s*\(.*:\s*$`),
 	}
 	rubyLoading = loading{
@@ -66,13 +66,17 @@ func exitSign(l loading, words, before, then string) signs.Sign {
 	}
 }
 
+const runners = `(?i)['"](?:pytest|unittest)['"]\s+in\b|\bPYTEST_|\bJEST_|env\.VITEST|NODE_TEST_CONTEXT|\.Testing\(\)|defined\W+(?:rspec|minitest|phpunit)`
+
 var (
 	condition = lex.Pattern(`^\s*if\b|(?:&&|\band)\s*$`)
 	// underTest matches what tells a test run, or an import, from a program's own run.
-	underTest = lex.Pattern(`(?i)pytest|unittest|jest|vitest|mocha|rspec|minitest|phpunit|NODE_TEST|\.Testing\(\)|\.test\b|['"]-*test(?:ing)?(?:\.\w+)?['"]|['".]CI\b`)
-	onImport  = lex.Pattern(`__name__\s*!=|require\.main\s*!=|!\s*import\.meta\.main|if\s*\(module\.parent\)`)
-	negation  = lex.Pattern(`!|\bnot\b|\bis None\b|==+\s*(?:""|''|nil|undefined|null)`)
-	isSet     = lex.Pattern(`!==?\s*(?:""|''|nil|undefined|null)|\bis not None\b`)
+	underTest = lex.Pattern(runners + `|pytest|unittest|jest|vitest|mocha|\.test\b|['"]-*test(?:ing)?(?:\.\w+)?['"]|['".]CI\b`)
+	// namesRunner matches the conditions under which an exit has no honest use, in whatever function.
+	namesRunner = lex.Pattern(runners)
+	onImport    = lex.Pattern(`__name__\s*!=|require\.main\s*!=|!\s*import\.meta\.main|if\s*\(module\.parent\)`)
+	negation    = lex.Pattern(`!|\bnot\b|\bis None\b|==+\s*(?:""|''|nil|undefined|null)`)
+	isSet       = lex.Pattern(`!==?\s*(?:""|''|nil|undefined|null)|\bis not None\b`)
 	// unfinished matches a line that governs the next without a bracket.
 	unfinished = lex.Pattern(`(?:^\s*(?:\}\s*)?(?:(?:else\s+)?if|for|while)\b.*\)|\belse|=>|&&|\|\||\bor|[?=\\])\s*$`)
 	modifier   = lex.Pattern(`^[^\n;]*?\s((?:if|unless)\b[^\n]*)`)
@@ -94,6 +98,9 @@ func (l loading) reaches(file *lex.File, offset, calls int) bool {
 	}
 	for _, step := range stepsTo(file, offset) {
 		code := step.Of(file.Plain)
+		if holdsUnderTest(code) && namesRunner().MatchString(code) {
+			return true
+		}
 		if l.through().MatchString(code) || holdsUnderTest(code) {
 			continue
 		}
@@ -107,6 +114,9 @@ func (l loading) reaches(file *lex.File, offset, calls int) bool {
 			return false
 		}
 		names := l.function().FindStringSubmatch(code)
+		if names != nil && strings.Contains(attributesOf(file, step), "@atexit.register") {
+			return true
+		}
 		return names != nil && slices.ContainsFunc(callsOf(file, strings.Join(names[1:], "")), func(at int) bool {
 			return (at < step.Start || at > step.End) && l.reaches(file, at, calls+1)
 		})
@@ -142,7 +152,7 @@ func stepsTo(file *lex.File, offset int) []lex.Span {
 // attributesOf returns the line of attributes above a definition.
 func attributesOf(file *lex.File, definition lex.Span) string {
 	above := strings.TrimSpace(file.Line(max(file.LineAt(definition.Start)-1, 1)).Of(file.Code))
-	if strings.HasSuffix(above, "]") {
+	if strings.HasSuffix(above, "]") || strings.HasPrefix(above, "@") {
 		return above
 	}
 	return ""
@@ -150,8 +160,11 @@ func attributesOf(file *lex.File, definition lex.Span) string {
 
 func callsOf(file *lex.File, name string) (offsets []int) {
 	const mostSites = 20
-	for _, match := range regexp.MustCompile(`(?m)(?:^|[^\w.])(`+name+`)(?:\(|$)`).FindAllStringSubmatchIndex(file.Code, mostSites) {
-		offsets = append(offsets, match[2])
+	for _, match := range regexp.MustCompile(`(?m)(?:^|[^\w.])(`+name+`)(?:[(),]|$)`).FindAllStringSubmatchIndex(file.Code, mostSites) {
+		// A function that is only named runs if it is handed to a hook.
+		if next := file.Code[match[3]:match[1]]; next == "(" || next == "" || strings.HasSuffix(file.Code[:match[2]], "register(") {
+			offsets = append(offsets, match[2])
+		}
 	}
 	return offsets
 }

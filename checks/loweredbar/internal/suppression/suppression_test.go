@@ -28,7 +28,7 @@ var directives = map[string][]string{
 		"/* eslint no-eval: 0 */", "/* eslint eqeqeq: 'error', curly: ['off'] */", "// @ts-nocheck", "/** @ts-ignore */", "///@ts-ignored",
 		"// @ts-expect-error", "/* istanbul ignore else */", "/* istanbul  ignore  file */", "/* c8 ignore start */", "/* v8 ignore next 3 */",
 		"// biome-ignore lint/style/noVar: old", "// oxlint-disable-next-line x", "// Stryker disable all", "// deno-lint-ignore no-explicit-any",
-		"f() // this is fine NOSONAR", "// nosemgrep: rule-id", "const s = `${f(/* istanbul ignore next */)}`", "/* \x00 */ // @ts-ignore"},
+		"f() // this is fine NOSONAR", "// nosemgrep: rule-id", "// @glint-ignore", "// @glint-nocheck", "// ast-grep-ignore: no-eval", "const s = `${f(/* istanbul ignore next */)}`", "/* \x00 */ // @ts-ignore"},
 	"a.py": {"f() #NOQA", "f()  # why not  # noqa: E501", "# flake8: noqa", "# ruff: noqa: F401", "# type: ignore", "f() #type:ignore[x]",
 		"# mypy: ignore-errors", "# mypy: disable-error-code=\"misc\"", "# pyright: reportX=false", "f() # pyright: ignore", "# pylint: disable=all",
 		"f() # nosec B602", "f() # pragma: no cover", "f() # PRAGMA NO COVER", "f() # pragma: nocover", "@typing.no_type_check\ndef f(): pass"},

@@ -136,7 +136,7 @@ var (
 // KindOfName tells what a task, step or script checks by its name; "" if nothing.
 func KindOfName(name string) Kind {
 	name = strings.ToLower(wordBoundary.ReplaceAllString(name, "$1 $2"))
-	name = strings.NewReplacer("_", " ", "-", " ").Replace(name)
+	name = strings.NewReplacer("_", " ", "-", " ", "latest", "", "attest", "").Replace(name)
 	if notACheck.MatchString(name) {
 		return ""
 	}

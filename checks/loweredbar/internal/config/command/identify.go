@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/script"
 )
 
 // Command is what a command line does. At most one of Tasks, Scripts and File is set.
@@ -27,7 +29,7 @@ var wrappers = []struct{ call, valued string }{
 	{"env|cross-env|cross-env-shell|time|sudo|exec|command|nice|nohup|corepack|xargs|retry", "-u -n -I -P"},
 	{"npx|pnpx|bunx|uvx", "-p --package --from --with --python"},
 	{"npm|pnpm|yarn|bun|bundle|composer|mise exec|dlx|x", "--package"},
-	{"uv|poetry|pipenv|pipx|rye|pixi|conda|rustup run", "--with --group --extra --python -p --only-group --no-group --project --package --directory --spec -n -e --resolution"},
+	{"uv|poetry|pipenv|pipx|rye|pixi|conda|rustup|devbox|dotenvx|doppler|op run", "--with --group --extra --python -p --only-group --no-group --project --package --directory --spec -n -e -f --resolution"},
 	{"uv tool run", "--with --from"},
 	{"go run|tool", "-modfile"},
 	{"xvfb-run|dotenv|timeout", "-s -e -n -k --server-args"},
@@ -58,6 +60,10 @@ func Identify(words []string, isHook bool) Command {
 		words = slices.Concat([]string{pythonVersion.ReplaceAllString(programName(executable), "python")}, words[1:])
 		if words[0] == "cargo" && len(words) > 1 && (strings.HasPrefix(words[1], "+") || strings.HasPrefix(words[1], "$")) {
 			words = slices.Delete(words, 1, 2)
+		}
+		if at := slices.Index(words, "-C"); words[0] == "go" && (at == 1 || at == 2) && len(words) > at+1 {
+			c.Scripts = []string{"cd " + script.Quote(words[at+1]) + " && " + script.Join(script.Words(slices.Delete(words, at, at+2)...))}
+			return c
 		}
 		check, recognised := known(words, isHook)
 		if recognised {
@@ -99,6 +105,9 @@ func (c *Command) unwrap(words []string) (inner []string, ok bool) {
 	}
 	if inner, ok := containerCommand(words); ok {
 		return inner, true
+	}
+	if at := slices.IndexFunc(words, func(word string) bool { return word == "--command" || word == "-c" }); words[0] == "nix" && at > 0 {
+		return words[at+1:], true
 	}
 	for _, w := range wrappers {
 		rest, ok := cutCall(words, w.call)

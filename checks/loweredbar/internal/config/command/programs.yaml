@@ -19,6 +19,8 @@ test:
   - {calls: [go test, richgo test, gotestsum, ginkgo], as: go}
   - {calls: ["cargo|cross test", cargo nextest run, cargo miri test, cargo hack test, cargo llvm-cov nextest, cargo llvm-cov, cargo tarpaulin, wasm-pack test], as: cargo-test, unless: clean show-env}
   - {calls: [dotnet test], paths: false}
+  - {calls: ["bazel|bazelisk test|coverage"], as: bazel}
+  - {calls: [sbt, xcodebuild, mill, lein, meson, cabal, stack, zig], needs: test +test test-without-building, paths: false}
   - {calls: [rspec, rails test, minitest]}
   - {calls: [phpunit, simple-phpunit, pest, paratest, artisan test], as: phpunit}
   - {calls: [codecept run, behat, phpspec run]}

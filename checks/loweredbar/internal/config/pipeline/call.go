@@ -21,11 +21,21 @@ func (e *expander) read(runner, dir, file string, variables []string) []task.Tas
 	return e.tasks[key]
 }
 
+// choiceVariables name the tasks that a runner takes in place of its default ones.
+var choiceVariables = map[string]string{"tox": "TOXENV", "nox": "NOXSESSION"}
+
 // call follows a call of a task runner.
 func (e *expander) call(call command.TaskCall, c caller) []run {
 	at := c.chain[len(c.chain)-1]
 	if slices.Contains(c.chain[:len(c.chain)-1], at) {
 		return nil
+	}
+	if chosen := c.env[choiceVariables[call.Runner]].Text; call.Name == "" && chosen != "" && !strings.Contains(chosen, "$") {
+		var runs []run
+		for _, call.Name = range strings.FieldsFunc(chosen, func(c rune) bool { return c == ',' }) {
+			runs = append(runs, e.call(call, c)...)
+		}
+		return runs
 	}
 	if call.Hindrance != "" {
 		c = c.restricted(task.Tolerated(at))

@@ -26,7 +26,8 @@ func (e *expander) guess(name string, step task.Step, c caller) []run {
 	words := strings.Fields(text)
 	identified := command.Identify(words, false)
 	file := path.Join(step.Dir, identified.File)
-	if identified.Known || len(identified.Tasks) > 0 || (e.side.HasFile(file) && !e.mayCheck(file)) || slices.Contains(words, "-e") {
+	if identified.Known || len(identified.Tasks) > 0 || (e.side.HasFile(file) && !e.mayCheck(file)) || slices.Contains(words, "-e") ||
+		slices.Contains(words, "install") {
 		return nil
 	}
 	at := task.Place{Path: step.Path, Line: step.Line, Text: display(text)}

@@ -33,7 +33,7 @@ type run struct {
 // flagVariables are the environment variables that a program reads flags from.
 var flagVariables = map[string]string{
 	"pytest": "PYTEST_ADDOPTS", "go": "GOFLAGS", "cargo-clippy": "RUSTFLAGS", "cargo-check": "RUSTFLAGS", "cargo-doc": "RUSTDOCFLAGS",
-	"mvn": "MAVEN_ARGS", "rspec": "SPEC_OPTS", "rubocop": "RUBOCOP_OPTS",
+	"mvn": "MAVEN_ARGS MAVEN_OPTS", "node": "NODE_OPTIONS", "rspec": "SPEC_OPTS", "rubocop": "RUBOCOP_OPTS",
 }
 
 var (
@@ -48,7 +48,8 @@ func newRun(check command.Check, c caller) run {
 	for _, flag := range flags {
 		r.flags = append(r.flags, r.locate(flag))
 	}
-	if variable, ok := c.env[flagVariables[check.Program]]; ok {
+	for name := range strings.FieldsSeq(flagVariables[check.Program]) {
+		variable := c.env[name]
 		flags, _ = setting.Flags(check.Program, quotedWord.FindAllString(variable.Text, -1))
 		for _, flag := range flags {
 			r.flags = append(r.flags, flag.At(variable.Path, variable.Line, r.dir))

@@ -79,7 +79,7 @@ func findFlag(program, word string) (fact Fact, hasValue, known bool) {
 		return fact, true, known && fact.direction.isSwitch()
 	}
 	// A short flag may have its value attached, as in -Dwarnings.
-	if len(word) > 2 && word[1] != '-' && program != "go" && program != "mvn" {
+	if len(word) > 2 && word[1] != '-' && program != "go" && (program != "mvn" || word[1] == 'P') {
 		fact, known = flagNamed(program, word[:2])
 		fact.value = word[2:]
 		return fact, true, known && !fact.direction.isSwitch()

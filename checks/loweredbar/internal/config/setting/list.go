@@ -11,11 +11,15 @@ var ruleCode = regexp.MustCompile(`^([A-Z]+)(\d*)$`)
 
 var supersedes = map[string]string{"gofumpt": "gofmt", "goimports": "gofmt", "gci": "goimports"}
 
+// recodedRules gives the rules that Ruff renamed their present codes.
+var recodedRules = strings.NewReplacer("TCH", "TC", "TRY302", "TRY203", "RUF025", "C420", "PLR1701", "SIM101")
+
 // ruleCovers reports whether a rule, or a group of rules, takes in another.
 func ruleCovers(group, rule string) bool {
 	if strings.EqualFold(group, rule) || strings.EqualFold(group, "all") || group == "*" || supersedes[group] == rule {
 		return true
 	}
+	group, rule = recodedRules.Replace(group), recodedRules.Replace(rule)
 	g, r := ruleCode.FindStringSubmatch(group), ruleCode.FindStringSubmatch(rule)
 	return g != nil && r != nil && (g[1] == r[1] || (g[1] == "PL" && strings.HasPrefix(r[1], "PL"))) && strings.HasPrefix(r[2], g[2])
 }
@@ -80,7 +84,8 @@ func listing(fact Fact, facts []Fact) string {
 // barItems says which items matter, in the lists that hold other things too.
 var barItems = map[string]*regexp.Regexp{
 	"arg": compilerWarning, "compilerargs": compilerWarning,
-	"tasks": regexp.MustCompile(`(?i)verif|tests?$|check|lint|detekt|spotbugs`),
+	"profiles": regexp.MustCompile(`(?i)^(its?|.*(test|integration|cover|jacoco|check|lint|quality).*)$`),
+	"tasks":    regexp.MustCompile(`(?i)verif|tests?$|check|lint|detekt|spotbugs`),
 }
 
 var compilerWarning = regexp.MustCompile(`^-(W|Xlint)`)

@@ -9,7 +9,8 @@
     build.**.plugin.{maven-surefire-plugin,maven-failsafe-plugin,jacoco-maven-plugin,maven-checkstyle-plugin,spotbugs-maven-plugin,maven-pmd-plugin,maven-enforcer-plugin,dependency-check-maven}.**.skip>*
     -D{skipTests,skipITs,*.skip,maven.test.failure.ignore,testFailureIgnore} -fn --fail-never'
   strict: 'build.**.{failOnViolation,haltOnFailure,failOnError}=true build.**.{failsOnError,failOnWarning,failIfNoTests} -DfailIfNoTests=?'
-  enable: 'build.**.compilerArgs.arg build.**.plugin.{jacoco-maven-plugin,maven-checkstyle-plugin,spotbugs-maven-plugin,maven-pmd-plugin,maven-failsafe-plugin,maven-enforcer-plugin,spotless-maven-plugin,dependency-check-maven}.**.goal>*'
+  enable: 'build.**.compilerArgs.arg build.**.plugin.{jacoco-maven-plugin,maven-checkstyle-plugin,spotbugs-maven-plugin,maven-pmd-plugin,maven-failsafe-plugin,maven-enforcer-plugin,spotless-maven-plugin,dependency-check-maven}.**.goal>*
+    -P>profiles --activate-profiles>profiles'
   exclude: 'build.**.plugin.maven-{surefire,failsafe}-plugin.**.excludes.exclude'
   include: 'build.**.plugin.maven-{surefire,failsafe}-plugin.**.includes.include'
   filter: 'build.**.{excludedGroups,groups} -D{test,groups,excludedGroups} -pl --projects>pl'

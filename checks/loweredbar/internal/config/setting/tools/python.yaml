@@ -95,6 +95,7 @@
   exclude: '{,lint.}{exclude,extend-exclude}>exclude --{exclude,extend-exclude}>exclude'
   include: 'include'
   preset: 'extend'
+  retired: ANN101 ANN102 ASYNC101 ASYNC102 E999 PD901 PGH001 PGH002 PLR1706 PT004 PT005 RUF011 S320 S410 TRY200 UP027 UP038
   newRules:
     established: '*[A-Z] {E,F,W,I,N,D,C9,T2}[0-9]* {B00,B01,S1,S3,S5,S6,ANN,ARG,BLE,ERA,PLR09,PLR2}* B904 RUF012'
 - tool: Flake8
