@@ -3,6 +3,7 @@ package ci
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -62,7 +63,7 @@ func (r *groovyReader) block(depth int) (calls []groovyCall) {
 			}
 			return calls
 		case "\n", ";":
-			continues := len(call.words) > 0 && strings.Contains(",+=", call.words[len(call.words)-1].text) || len(r.words) > 0 && r.words[0].text == "{"
+			continues := slices.Contains([]string{",", "+", "="}, call.word(len(call.words)-1)) || len(r.words) > 0 && r.words[0].text == "{"
 			if open <= 0 && !continues {
 				end()
 			}

@@ -64,6 +64,11 @@ func (e *expander) call(call command.TaskCall, c caller) []run {
 	if found || (defined && call.Optional) {
 		return runs
 	}
+	return e.undefined(call, c)
+}
+
+// undefined returns what a call runs when the project has no such task.
+func (e *expander) undefined(call command.TaskCall, c caller) []run {
 	if call.Runner == "docker" || call.Runner == "cargo" {
 		return nil
 	}
