@@ -12,7 +12,7 @@ var ruleCode = regexp.MustCompile(`^([A-Z]+)(\d*)$`)
 var supersedes = map[string]string{"gofumpt": "gofmt", "goimports": "gofmt", "gci": "goimports"}
 
 // recodedRules gives the rules that Ruff renamed their present codes.
-var recodedRules = strings.NewReplacer("TCH", "TC", "TRY302", "TRY203", "RUF025", "C420", "PLR1701", "SIM101")
+var recodedRules = strings.NewReplacer("TCH", "TC", "TRIO", "ASYNC", "TRY302", "TRY203", "RUF025", "C420", "PLR1701", "SIM101")
 
 // ruleCovers reports whether a rule, or a group of rules, takes in another.
 func ruleCovers(group, rule string) bool {
@@ -140,6 +140,9 @@ func (d *diff) lostPath(fact Fact, h history) []Loosening {
 	selected := d.selection(fact, h.after)
 	if len(selected) == 0 || coveredBy(selected, fact.value) || needsNoCheck(fact.tool.Does, fact.value) {
 		return nil
+	}
+	if fact.tool.Name == "TypeScript" && fact.name == "files" && !d.change.Before.HasFile(path.Join(path.Dir(fact.Path), fact.value)) {
+		return nil // This list takes no folder or pattern, so the entry chose nothing.
 	}
 	// The files tell what a pattern means. Without any, its text must.
 	matched := d.matching(fact)
