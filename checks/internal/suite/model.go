@@ -1,6 +1,10 @@
 package suite
 
-import "github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+import (
+	"math"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
 
 // Place is a piece of a file.
 type Place struct {
@@ -132,6 +136,8 @@ type Check struct {
 	After int
 	// History is a hash of the effects among those steps.
 	History uint64
+	// Extents say how much input it is tried on, where that is known.
+	Extents []Extent
 }
 
 // Guard is a condition on reaching a check.
@@ -181,6 +187,9 @@ func (t *Test) Fingerprint() uint64 {
 // Key is equal for checks that make the same claim in the same circumstances.
 func (c *Check) Key() uint64 {
 	key := Mix(Mix(c.Hash(), c.History), HashText(c.Inert))
+	for _, extent := range c.Extents {
+		key += Mix(HashText(extent.Name), math.Float64bits(extent.Size))
+	}
 	for _, guard := range c.Guards {
 		key = Mix(key, guard.When.Hash)
 	}

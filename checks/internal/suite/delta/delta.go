@@ -52,7 +52,12 @@ func Read(ctx context.Context, change *git.Change, options Options) (*Delta, err
 		options.Files = change.Files
 	}
 	r := &reader{change: change, options: options, before: newSide(change.Before), after: newSide(change.After)}
-	files, err := r.readAll(ctx, options.Files, options.DropGrown)
+	r.watchData()
+	loaders, err := r.loaders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := r.readAll(ctx, slices.Concat(options.Files, loaders), options.DropGrown)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +86,7 @@ type reader struct {
 	change        *git.Change
 	options       Options
 	before, after side
+	data          changedData
 }
 
 // side is one revision, whose files are read as text.
@@ -145,7 +151,7 @@ func (r *reader) subject(files []*File) (*subject.Change, error) {
 	var sources []subject.File
 	for _, file := range files {
 		isTests := file.Before.isAllTests() || file.After.isAllTests() || suite.IsNamedAsTest(file.Path())
-		if !subject.Matters(file.Path()) || isTests && !suite.IsFixturePath(file.Path()) {
+		if file.Old == file.New || r.data.isOnlyRows(file.File) || !subject.Matters(file.Path()) || isTests && !suite.IsFixturePath(file.Path()) {
 			continue
 		}
 		before, errBefore := r.before.content(file.Old)

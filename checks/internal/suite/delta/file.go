@@ -54,7 +54,7 @@ func (r *reader) read(changed git.File, quick bool) (*File, error) {
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return nil, err
 	}
-	if quick && changed.Old.Path == changed.New.Path && before.text != nil && after.text != nil && len(after.language.Openings) > 0 {
+	if quick && !r.data.isNamedIn(after.text) && changed.Old.Path == changed.New.Path && before.text != nil && after.text != nil && len(after.language.Openings) > 0 {
 		if texts, stubs := blankEqualTests([2][]byte{before.text, after.text}, after.language.Openings); len(stubs[0]) > 0 {
 			file, err := r.compare(changed, testCode{language: before.language, text: texts[0]}, testCode{language: after.language, text: texts[1]})
 			if err == nil && file.outlineSuffices(stubs) {
@@ -75,7 +75,7 @@ func (r *reader) compare(changed git.File, before, after testCode) (*File, error
 	if err := errors.Join(errBefore, errAfter, errGoverned); err != nil {
 		return nil, err
 	}
-	file.helpers = changedHelpers(file.Before.declarations, file.After.declarations)
+	file.helpers = changedHelpers(file.Before.declarations, file.After.declarations, r.data)
 	file.Before.declarations, file.After.declarations = nil, nil
 	if file.After.Err != nil {
 		// Its tests are not known to be gone; the file is reported as a whole.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/datafile"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
@@ -19,6 +20,8 @@ func declarationsOf(body []*tree.Node) declarations {
 		case n == nil:
 		case n.Kind == tree.KindHook, n.Kind == tree.KindMock:
 			found[""] = append(found[""], n)
+		case n.Kind == tree.KindImport && datafile.HasFormat(n.Kid(0).Text):
+			found[n.Text] = append(found[n.Text], n)
 		case n.Kind == tree.KindBind, n.Kind == tree.KindAssign:
 			if name := n.Kid(0).Dotted(); name != "" {
 				found[name] = append(found[name], n)
@@ -37,10 +40,10 @@ func declarationsOf(body []*tree.Node) declarations {
 }
 
 // changedHelpers lists the declarations that differ, and those that use them.
-func changedHelpers(before, after declarations) []string {
+func changedHelpers(before, after declarations, data changedData) []string {
 	changed := map[string]bool{}
 	for name, nodes := range before {
-		if hashNodes(nodes) != hashNodes(after[name]) {
+		if hashNodes(nodes) != hashNodes(after[name]) || data.isNamedBy(nodes) {
 			changed[name] = true
 		}
 	}

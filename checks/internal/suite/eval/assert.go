@@ -83,7 +83,7 @@ func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
 	test := m.run.test
 	check := suite.Check{
 		Claim: claim, Place: place, Site: m.frame.site, Guards: m.openGuards(guards),
-		Inert: m.inert, After: len(test.Steps), History: m.run.history,
+		Inert: m.inert, After: len(test.Steps), History: m.run.history, Extents: m.extents,
 	}
 	if check.Site.Line == 0 {
 		check.Site = place

@@ -65,7 +65,11 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 	if class := m.classes[callee]; class != nil && class.node != nil {
 		return m.instantiate(class, args, s.place(n))
 	}
+	if result := m.standardCall(n, callee, args, s); result != nil {
+		return result
+	}
 	call := suite.NewValue(tree.KindCall, "", append([]*value{callee}, args...)...)
+	m.noteDecoder(call)
 	if callee.Kind == tree.KindMember {
 		m.share(callee.Args[0])
 	} else if callee.IsOp("stub") {

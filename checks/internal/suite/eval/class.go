@@ -53,7 +53,13 @@ func (m *machine) membersOf(c *class) *scope {
 // inherit joins two sets of members, in which those of the heir override.
 func inherit(heir, inherited *scope) {
 	for name, member := range inherited.variables {
+		if tree.IsOverridden(name) {
+			continue
+		}
 		if own := heir.variables[name]; own != nil {
+			if above := tree.Overridden(tree.Disown(name)).Text; tree.IsOwn(name) && heir.variables[above] == nil {
+				heir.put(above, member)
+			}
 			inherited.variables[name] = own
 		} else {
 			heir.put(name, member)
@@ -64,6 +70,7 @@ func inherit(heir, inherited *scope) {
 func (m *machine) instantiate(of *class, args []*value, site suite.Place) *value {
 	v, c := op("new", args...), &class{node: of.node, home: of.home, members: m.membersOf(of), instance: true}
 	m.classes[v] = c
+	c.members.declare(tree.Own("this").Text, v)
 	if constructor := c.members.variables[tree.Own(tree.Constructor).Text]; constructor != nil {
 		if target := m.closures[m.force(constructor)]; target != nil && m.canFollow(target) {
 			m.invoke(target, args, site)
@@ -137,5 +144,30 @@ func (m *machine) include(n *node, s *scope) {
 	inherit(s, inherited)
 	for i := range m.pending[first:] {
 		m.pending[first+i].heir = s
+	}
+}
+
+// needLibraryBase marks a class that runners find only as the heir of a library's
+// class, such as TestCase, when all of its ancestors are test code.
+func (m *machine) needLibraryBase(bases []*value) {
+	var root *class
+	for i := 0; i < len(bases) && i < maxCallDepth*maxCallDepth; i++ {
+		base := m.classes[bases[i]]
+		if base == nil && (bases[i].Text == "object" || bases[i].Text == "ABC") {
+			continue
+		}
+		if base == nil || base.node == nil || base.members.variables["__test__"] != nil {
+			return
+		}
+		root = base
+		for _, n := range base.node.Kid(1).Kids {
+			if n.Is(tree.KindInclude) {
+				bases = append(bases, m.eval(n.Kid(0), base.home))
+			}
+		}
+	}
+	if root != nil {
+		// Settings may still name the class, so its tests stay compared.
+		m.marks().Skips = append(m.marks().Skips, suite.Skip{When: op("no TestCase"), Place: root.home.place(root.node)})
 	}
 }

@@ -31,14 +31,38 @@ func (m *machine) noteComplaints(mark int, condition *value, place suite.Place) 
 	}
 }
 
+// noteGathering does the same for a method that adds to a list in place. What else
+// is done to the list leaves it unknown, which a condition of true stands for.
+func (m *machine) noteGathering(callee *value) {
+	list := callee.Arg(0)
+	if m.run == nil || callee.Kind != tree.KindMember || list.Kind != tree.KindList || len(list.Args) > 0 || callee.Text == "join" {
+		return
+	}
+	complaint := suite.Guard{When: trueValue}
+	if last := len(m.guards) - 1; (callee.Text == "append" || callee.Text == "push") && !m.stubbed && last >= 0 && !m.guards[last].When.IsOp("raises") {
+		complaint = m.guards[last].Guard
+	}
+	m.run.complaints[list] = append(m.run.complaints[list], complaint)
+}
+
+// noteFiltered does the same for what is left of a table once it is filtered.
+func (m *machine) noteFiltered(left, items *value, keeps *closure) {
+	if m.run == nil || items.Kind != tree.KindList || !isConstant(items) || len(items.Args) > mostMapped {
+		return
+	}
+	for _, item := range items.Args {
+		m.run.complaints[left] = append(m.run.complaints[left], suite.Guard{When: m.invoke(keeps, []*value{item}, suite.Place{}), Place: m.rows[item]})
+	}
+}
+
 // claimNoComplaints takes apart a claim that such a list or flag still has its
 // first value, and reports whether it was one.
 func (m *machine) claimNoComplaints(claim suite.Claim, guards []guard) bool {
 	complaints := m.run.complaints[claim.Subject]
-	if complaints == nil {
+	if complaints == nil || slices.ContainsFunc(complaints, func(g suite.Guard) bool { return g.When == trueValue }) {
 		return false
 	}
-	startsTrue := claim.Subject.Args[0].Same(trueValue)
+	startsTrue := claim.Subject.Arg(0).Same(trueValue)
 	saysNothing := !claim.Negated && (claim.Relation == suite.Empty || claim.Relation == suite.Equal && claim.Expected.IsZero()) ||
 		claim.Negated && claim.Relation == suite.Truthy
 	if startsTrue && (claim.Relation != suite.Truthy || claim.Negated) || !startsTrue && !saysNothing {

@@ -55,6 +55,9 @@ func (m *machine) decide(condition *value) (holds, known bool) {
 		}
 		return !decisive, knownFirst && knownSecond
 	}
+	if condition.IsOp("isType") && len(condition.Args) == 2 {
+		return hasType(condition.Args[0], condition.Args[1])
+	}
 	if condition.IsOp("!") && len(condition.Args) == 1 {
 		holds, known = m.decide(condition.Args[0])
 		return !holds, known
@@ -132,32 +135,34 @@ func (m *machine) loop(n *node, s *scope) {
 	if m.countedLoop(n, s) {
 		return
 	}
+	condition := trueValue
 	if n.Kid(0) != nil {
-		if holds, known := truth(m.eval(n.Kid(0), s)); known && !holds {
-			return
+		condition = m.eval(n.Kid(0), s)
+	}
+	if holds, known := truth(condition); !known || holds {
+		m.unlessIdle(condition, s.place(n), func() { m.repeat(n.Kid(1), s) })
+	}
+}
+
+// unlessIdle runs a loop that may make no turn. A check that no turn bears on
+// is inside it only so as to depend on that.
+func (m *machine) unlessIdle(over *value, place suite.Place, loop func()) {
+	checks, steps := m.checkCount(), m.stepCount()
+	_, isCounted := turnsOver(over)
+	if loop(); m.run == nil || !over.Computed || isCounted || over.Arg(0).IsOp("turn") {
+		return
+	}
+	for i := checks; i < m.checkCount(); i++ {
+		check, varies := &m.run.test.Checks[i], false
+		for _, v := range []*value{check.Subject, check.Expected} {
+			v.Walk(func(part *value) {
+				varies = varies || part.Kind == tree.KindOp && slices.Contains([]string{"each", "position", "varying", "either"}, part.Text)
+			})
+		}
+		if !varies && check.After == steps && len(check.Guards) == 0 {
+			check.Guards = []suite.Guard{{When: op("turns", over), Place: place}}
 		}
 	}
-	m.repeat(n.Kid(1), s)
-}
-
-// countedLoop unrolls a loop that counts from 0 up to the length of a table.
-func (m *machine) countedLoop(n *node, s *scope) bool {
-	condition := n.Kid(0)
-	if !condition.Is(tree.KindOp) || condition.Text != "<" || !condition.Kid(0).Is(tree.KindName) {
-		return false
-	}
-	counter, limit := condition.Kid(0), condition.Kid(1)
-	if !limit.Is(tree.KindOp) || limit.Text != "len" || m.eval(counter, s).Text != "0" || !countsByOne(n.Kid(1), counter.Text) {
-		return false
-	}
-	m.each(tree.Each(tree.List(counter), tree.Op("enumerate", limit.Kid(0)), n.Kid(1)), s)
-	return true
-}
-
-func countsByOne(body *node, counter string) bool {
-	last := body.Kid(len(body.Kids) - 1)
-	return last.Is(tree.KindAssign) && last.Kid(0).Dotted() == counter &&
-		last.Kid(1).Is(tree.KindOp) && last.Kid(1).Text == "+" && last.Kid(1).Kid(1).Is(tree.KindNumber) && last.Kid(1).Kid(1).Text == "1"
 }
 
 // repeat runs a body once for any number of turns, so whatever it writes is

@@ -26,6 +26,9 @@ func (m *machine) record(n *node, s *scope) *value {
 	if !n.Plain && m.language.Declared != nil && m.lookup(n.Text, s) != nil {
 		return m.declaredRecord(n.Text, fields, s)
 	}
+	if slices.ContainsFunc(n.Kids, func(field *node) bool { return field.Is(tree.KindSpread) }) {
+		fields = withoutOverwritten(fields)
+	}
 	record := suite.NewValue(tree.KindRecord, n.Text, fields...)
 	record.Plain = n.Plain
 	if !record.Plain {
@@ -54,7 +57,11 @@ func (m *machine) locate(items []*value, n *node, s *scope) {
 		return
 	}
 	for i, kid := range n.Kids {
-		if kid != nil && kid.Line > 0 && items[i] != nilValue {
+		switch {
+		case m.data.cells[items[i]] != "":
+		case m.row != nil && m.data.opened[m.row.place.Path] && m.holdsCell(items[i]):
+			m.rows[items[i]] = m.row.place
+		case kid != nil && kid.Line > 0 && items[i] != nilValue:
 			m.rows[items[i]] = s.place(kid)
 		}
 	}
@@ -71,12 +78,15 @@ func (m *machine) member(owner *value, name string) *value {
 		}
 	}
 	if owner.Kind == tree.KindRecord && m.readable(owner) {
-		if field := owner.Field(name); field != nil {
+		if field := m.storedField(owner, name); field != nil {
 			return field
 		}
 		if m.fixed[owner] {
 			return nilValue
 		}
+	}
+	if last := owner.Arg(max(0, len(owner.Args)-1)); owner.Kind == tree.KindRecord && owner.Plain && !owner.Shared && last.Is(tree.KindPair) && last.Args[0].Text == name {
+		return last.Args[1] // It overrides whatever is spread before it.
 	}
 	if owner.Kind == tree.KindCall && m.fixed[owner] {
 		// A row built by a constructor still shows its named arguments.
@@ -88,7 +98,10 @@ func (m *machine) member(owner *value, name string) *value {
 }
 
 func (m *machine) index(owner, key *value) *value {
-	if key.Kind == tree.KindString || owner.Kind == tree.KindRecord && key.IsScalar() {
+	if field := m.positional(owner, key); field != nil {
+		return field
+	}
+	if owner = m.unrolledAs(owner); key.Kind == tree.KindString || owner.Kind == tree.KindRecord && key.IsScalar() {
 		return m.member(owner, key.Text)
 	}
 	if at, err := strconv.Atoi(key.Text); err == nil && key.Kind == tree.KindNumber && owner.Kind == tree.KindList && m.readable(owner) {
@@ -101,6 +114,21 @@ func (m *machine) index(owner, key *value) *value {
 		return op("each", owner)
 	}
 	return suite.NewValue(tree.KindIndex, "", owner, key)
+}
+
+// positional reads a named tuple by position, and returns nil for anything else.
+func (m *machine) positional(owner, key *value) *value {
+	at, isNumber := key.Number()
+	if !isNumber || at < 0 || at >= float64(len(owner.Args)) || !m.fixed[owner] {
+		return nil
+	}
+	switch field := owner.Args[int(at)]; {
+	case owner.IsOp("new") && field.Kind != tree.KindPair:
+		return field
+	case owner.Kind == tree.KindRecord && owner.Text != "" && field.Kind == tree.KindPair && field.Args[0].Kind == tree.KindString:
+		return field.Args[1]
+	}
+	return nil
 }
 
 // destructure gives each name of a pattern its part of a value.
@@ -122,17 +150,35 @@ func (m *machine) destructure(pattern *node, v *value, s *scope, bind func(strin
 			}
 		}
 	case pattern.Is(tree.KindRecord):
-		for _, field := range pattern.Kids {
-			if field.Is(tree.KindPair) {
-				m.destructure(field.Kid(1), m.index(v, m.eval(field.Kid(0), s)), s, bind)
-			} else {
-				m.destructure(field, v, s, bind)
-			}
-		}
+		m.destructureRecord(pattern, v, s, bind)
 	case pattern.Is(tree.KindSpread):
 		m.destructure(pattern.Kid(0), op("rest", v), s, bind)
 	case pattern.Is(tree.KindMember), pattern.Is(tree.KindIndex):
 		m.store(pattern, v, s)
+	}
+}
+
+func (m *machine) destructureRecord(pattern *node, v *value, s *scope, bind func(string, *value)) {
+	known := v == nilValue || v.Kind == tree.KindRecord && m.readable(v)
+	rest := v
+	for _, field := range pattern.Kids {
+		switch {
+		case field.Is(tree.KindPair):
+			key := m.eval(field.Kid(0), s)
+			part := m.index(v, key)
+			if known && key.IsScalar() && m.storedField(v, key.Text) == nil {
+				part = nilValue
+			} else if known {
+				rest = recordOf(slices.DeleteFunc(slices.Clone(rest.Args), func(other *value) bool { return other.Arg(0).Same(key) })...)
+			}
+			m.destructure(field.Kid(1), part, s, bind)
+		case field.Is(tree.KindSpread) && known:
+			rest = recordOf(rest.Args...)
+			m.fixed[rest] = m.fixed[v]
+			m.destructure(field.Kid(0), rest, s, bind)
+		default:
+			m.destructure(field, v, s, bind)
+		}
 	}
 }
 

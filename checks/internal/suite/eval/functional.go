@@ -16,11 +16,32 @@ const mostMapped = 1000
 func (m *machine) functional(n *node, s *scope) *value {
 	switch n.Text {
 	case "mapped", "filtered":
-		return m.transform(n.Text, m.eval(n.Kid(0), s), m.eval(n.Kid(1), s))
+		return m.transform(n.Text, m.withRows(m.eval(n.Kid(0), s)), m.eval(n.Kid(1), s))
+	case "items":
+		return foldView(n.Text, m.withRows(m.eval(n.Kid(0), s)), nil)
+	case "decodedAs":
+		m.data.fieldNames[n.Kid(0).Text] = append(m.data.fieldNames[n.Kid(0).Text], n.Kid(1).Text)
+		return nilValue
 	case "all", "some":
 		return quantify(n.Text == "all", m.eval(n.Kid(0), s))
 	case "count":
 		return m.count(n.Kid(0), s)
+	case "generated", "trials", "example":
+		return m.property(n, s)
+	case "predicate":
+		return m.predicateResult(m.eval(n.Kid(0), s), s.place(n))
+	case "==", "!=":
+		if left := n.Kid(0); n.Kid(1).Is(tree.KindNil) && left.Is(tree.KindOp) && opposites[left.Text] != "" {
+			m.eval(left, s)
+			return boolean(n.Text == "!=") // A comparison gives true or false, never nothing.
+		}
+	case "matcher":
+		return m.matcher(n, s)
+	case "same":
+		return same(m.eval(n.Kid(0), s), m.eval(n.Kid(1), s))
+	case "needsLibraryBase":
+		m.needLibraryBase(m.evalAll(n.Kids, s))
+		return nilValue
 	case "provided":
 		return m.provided(m.eval(n.Kid(0), s))
 	case "stub":
@@ -34,7 +55,19 @@ func (m *machine) functional(n *node, s *scope) *value {
 	if v.Kind != tree.KindOp || v.Text != n.Text || len(v.Args) == 0 {
 		return v
 	}
-	return cmp.Or(foldView(v.Text, v.Args[0], v.Args[1:]), v)
+	if row := v.Args[0]; v.Text == "contains" && row.Kind == tree.KindRecord && m.fixed[row] && row.Plain && v.Arg(1).IsScalar() {
+		return boolean(row.Field(v.Args[1].Text) != nil)
+	}
+	return cmp.Or(foldView(v.Text, v.Args[0], v.Args[1:]), foldCollection(v.Text, v.Args[0], v.Args[1:]), v)
+}
+
+// same is an equality that, where an object is expected, also asks for that very object.
+func same(subject, expected *value) *value {
+	equal := cmp.Or(fold("==", []*value{subject, expected}), op("==", subject, expected))
+	if equal.IsOp("==") && (isMadeError(expected) || expected.IsOp("new") || expected.Kind == tree.KindList || expected.Kind == tree.KindRecord) {
+		return and(equal, op("identical", subject))
+	}
+	return equal
 }
 
 // provided is what a function returns, or any other value as it is.
@@ -57,12 +90,18 @@ func foldView(name string, of *value, rest []*value) *value {
 	switch {
 	case name == "option" && len(rest) == 1 && of.Kind == tree.KindRecord:
 		return cmp.Or(of.Field(rest[0].Text), nilValue)
+	case name == "either" && len(rest) == 1 && of == nilValue:
+		return rest[0]
+	case name == "either" && len(rest) == 1 && of.IsScalar():
+		return of
 	case name == "option":
 		return nilValue
 	case name == "arguments" && of.Kind == tree.KindList:
 		return of
 	case name == "arguments":
 		return suite.NewValue(tree.KindList, "", of)
+	case (name == "text" || name == "message") && isMadeError(of) && len(of.Args) == 2 && of.Args[1].Kind == tree.KindString:
+		return of.Args[1]
 	case name == "text" && of.IsOp("error"):
 		return op("message", of)
 	case name == "text" && (of.Kind == tree.KindString || of.Kind == tree.KindNumber):
@@ -117,6 +156,9 @@ func slice(items, bounds []*value) *value {
 // transform maps or filters a list.
 func (m *machine) transform(name string, items, function *value) *value {
 	target := m.closures[function]
+	if target == nil && (m.data.cells[items.Arg(0)] != "" || name == "mapped" && items.Kind == tree.KindList && isConstant(items)) {
+		target = m.closures[m.applied(function)]
+	}
 	if target == nil || !m.canFollow(target) {
 		return op(name, items, function)
 	}
@@ -132,11 +174,17 @@ func (m *machine) transform(name string, items, function *value) *value {
 	if name == "mapped" && result.Same(item) {
 		return items
 	}
-	return op(name, items, result)
+	v := op(name, items, result)
+	if name == "filtered" {
+		m.noteFiltered(v, items, target)
+	} else if m.run != nil {
+		m.run.complaints[v] = m.run.complaints[items]
+	}
+	return v
 }
 
 func (m *machine) transformEach(name string, items *value, target *closure) (results []*value, known bool) {
-	if !isLiteral(items) && (items.Kind != tree.KindOp || !isLiteral(items.Arg(0))) {
+	if !m.readable(items) && (items.Kind != tree.KindOp || !isLiteral(items.Arg(0))) {
 		return nil, false
 	}
 	turns, known := m.turns(items)
@@ -150,7 +198,7 @@ func (m *machine) transformEach(name string, items *value, target *closure) (res
 		case m.exhausted(), name == "filtered" && !known:
 			return nil, false
 		case name == "mapped":
-			if _, placed := m.rows[result]; !placed && result != nilValue {
+			if _, placed := m.rows[result]; (!placed || m.data.cells[t.item] != "") && result != nilValue {
 				m.rows[result] = m.rows[t.item]
 			}
 			results = append(results, result)
@@ -268,7 +316,7 @@ func (m *machine) unknownTurns(n *node, items *value, s *scope) {
 		m.guards = append(m.guards, guard{Guard: suite.Guard{When: limit, Place: s.place(n)}})
 	}
 	m.destructure(n.Kid(0), unknownItem(items), inner, inner.declare)
-	m.repeat(body, inner)
+	m.unlessIdle(items, s.place(n), func() { m.repeat(body, inner) })
 	if limit != nil {
 		m.guards = slices.Delete(m.guards, depth, depth+1)
 	}

@@ -45,6 +45,11 @@ type machine struct {
 	rows map[*value]suite.Place
 	// fixed holds table rows, whose fields are read off even once they are shared.
 	fixed map[*value]bool
+	// path is the file of tests, and data what is known of the data files that it loads.
+	path string
+	data stored
+	// extents say how much input the current checks are tried on.
+	extents []suite.Extent
 	// journal undoes writes, so that no test sees another's.
 	journal []write
 
@@ -70,10 +75,12 @@ type machine struct {
 	spent, testStart int
 }
 
-func newMachine(workspace *Workspace, language *suite.Language) *machine {
+func newMachine(workspace *Workspace, language *suite.Language, path string, plainData map[string]bool) *machine {
 	return &machine{
 		workspace: workspace,
 		language:  language,
+		path:      path,
+		data:      newStored(plainData),
 		modules:   map[string]*scope{},
 		closures:  map[*value]*closure{},
 		classes:   map[*value]*class{},

@@ -22,10 +22,12 @@ type row struct {
 type turn struct{ bound, item *value }
 
 func (m *machine) each(n *node, s *scope) {
-	items := m.eval(n.Kid(1), s)
+	items := m.withRows(m.eval(n.Kid(1), s))
 	turns, known := m.turns(items)
 	if !known || m.exhausted() {
-		m.unknownTurns(n, items, s)
+		if !m.overNumbers(n, items, s) {
+			m.unknownTurns(n, items, s)
+		}
 		return
 	}
 	depth := len(m.guards)
@@ -66,6 +68,13 @@ func (m *machine) runTurn(n *node, t turn, s *scope) {
 	m.destructure(n.Kid(0), t.bound, inner, inner.declare)
 	defer func(outer *row) { m.row = outer }(m.row)
 	m.row = current
+	if tests := len(m.pending) + len(m.tests); m.data.opened[current.place.Path] {
+		defer func() {
+			if len(m.pending)+len(m.tests) > tests {
+				m.data.tables[current.place.Path] = true
+			}
+		}()
+	}
 	if m.run == nil {
 		m.eval(n.Kid(2), inner)
 		return

@@ -29,11 +29,12 @@ type pendingTest struct {
 	node  *node
 	scope *scope
 	// heir is the class that inherits the test, if any.
-	heir   *scope
-	group  *group
-	title  string
-	row    *row
-	guards []guard
+	heir    *scope
+	group   *group
+	title   string
+	row     *row
+	guards  []guard
+	extents []suite.Extent
 }
 
 // run is the state of the test being evaluated.
@@ -135,7 +136,7 @@ func (m *machine) test(n *node, s *scope) {
 		return
 	}
 	if m.run == nil {
-		m.pending = append(m.pending, pendingTest{node: n, scope: s, group: m.group, title: title, row: m.row, guards: slices.Clone(m.guards)})
+		m.pending = append(m.pending, pendingTest{node: n, scope: s, group: m.group, title: title, row: m.row, guards: slices.Clone(m.guards), extents: m.extents})
 		return
 	}
 	parent := m.run.test
@@ -180,7 +181,7 @@ func (m *machine) runTest(p pendingTest) {
 		m.run.scope = p.heir.child()
 	}
 	m.guards, m.flow, m.failed, m.testStart = nil, onward, false, m.spent
-	m.group = &group{}
+	m.group, m.extents = &group{}, p.extents
 	if p.row != nil {
 		m.decorate(suite.NewValue(tree.KindList, "", p.row.marks...), nilValue, p.row.place)
 	}

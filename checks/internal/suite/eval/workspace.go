@@ -25,6 +25,7 @@ type Files interface {
 // test uses them. It is safe for concurrent use.
 type Workspace struct {
 	files   Files
+	uses    dataUses
 	support sync.Map // path to func() (*tree.File, error)
 	folders sync.Map // folderKey to func() (map[string][]string, error)
 }
@@ -40,8 +41,14 @@ func NewWorkspace(files Files) *Workspace { return &Workspace{files: files} }
 // Tests returns the tests of a lowered file. The error is a failure to read
 // the revision.
 func (w *Workspace) Tests(language *suite.Language, name string, file *tree.File) ([]*suite.Test, error) {
-	m := newMachine(w, language)
+	m := newMachine(w, language, name, nil)
 	m.runFile(name, file)
+	if plain := m.plainData(); len(plain) > 0 {
+		m = newMachine(w, language, name, plain)
+		m.runFile(name, file)
+	}
+	m.dropLoading()
+	m.noteDataUses()
 	return m.tests, m.err
 }
 

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"path"
@@ -63,7 +64,7 @@ func (l *lowerer) span(n ast.Node) tree.Span {
 }
 
 func (l *lowerer) file(name string) []*tree.Node {
-	body := l.constraints(name)
+	body := append(l.constraints(name), l.decodedFields()...)
 	var functions []*ast.FuncDecl
 	for _, declaration := range l.syntax.Decls {
 		if general, ok := declaration.(*ast.GenDecl); ok {
@@ -110,6 +111,10 @@ func (l *lowerer) declaration(d *ast.GenDecl) []*tree.Node {
 				nodes = append(nodes, tree.Bind(tree.Name(s.Name.Name), fieldList(structure)))
 			}
 		case *ast.ValueSpec:
+			if file := embeddedFile(cmp.Or(s.Doc, d.Doc)); file != nil {
+				nodes = append(nodes, tree.Bind(tree.Name(s.Names[0].Name), file))
+				continue
+			}
 			nodes = append(nodes, l.valueSpec(s, d.Tok == token.CONST)...)
 		}
 	}

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func (r *reader) assertCall(c *chain) *tree.Node {
 			name = strings.Replace(strings.Replace(name, "Equal", "StrictEqual", 1), "equal", "strictEqual", 1)
 		}
 	}
-	return tree.Assert(refine(assertions, name, args))
+	return tree.Assert(withIdentity(name, refine(assertions, name, args)))
 }
 
 func withoutNotes(args []*tree.Node) []*tree.Node {
@@ -89,7 +90,7 @@ func (r *reader) testerCall(c *chain) *tree.Node {
 	if testerAssertions[l.name] == "" {
 		return nil
 	}
-	return tree.Assert(refine(testerAssertions, l.name, r.List(l.args())))
+	return tree.Assert(withIdentity(l.name, refine(testerAssertions, l.name, r.List(l.args()))))
 }
 
 func (r *reader) call(n *lower.Node) *tree.Node {
@@ -107,15 +108,27 @@ func (r *reader) call(n *lower.Node) *tree.Node {
 		return r.functionCall(callee, r.List(list.Kids()))
 	}
 	name := callee.Kid(-1).Text()
+	if callee.Kid(0).Is("super") && methodAround(n) == name {
+		return tree.Call(tree.Overridden(name), r.List(list.Kids())...)
+	}
 	if callee.Kid(0).Is("super") {
 		return tree.Call(tree.Own(name), r.List(list.Kids())...)
 	}
 	return r.methodCall(n, r.Lower(callee.Kid(0)), name, r.List(list.Kids()))
 }
 
+func methodAround(n *lower.Node) string {
+	for n != nil && !n.Is("method_definition") {
+		n = n.Parent()
+	}
+	return n.Get("name").Text()
+}
+
 func (r *reader) functionCall(callee *lower.Node, args []*tree.Node) *tree.Node {
 	name := callee.Text()
 	switch {
+	case name == "this.equals" && len(args) > 1:
+		return tree.Op("==", args[0], args[1])
 	case !callee.Is("identifier"):
 	case name == "done" && len(args) == 0:
 		return tree.Nil()
@@ -136,8 +149,28 @@ func (r *reader) methodCall(n *lower.Node, owner *tree.Node, name string, args [
 	if known := functions.Expand(path, args...); known != nil {
 		return known
 	}
+	if known := cmp.Or(fastCheck(path, args, n.Span), r.elementCall(owner, name, args)); known != nil {
+		return known
+	}
+	if isCypress(n) {
+		if known := cypressCommand(n, owner, name, args); known != nil {
+			return known
+		}
+	}
 	plain := tree.Call(tree.Member(owner, name), args...)
 	switch {
+	case path == "Object.assign" && argument(args, 0).Is(tree.KindRecord):
+		merged := tree.Record("")
+		for _, part := range args {
+			merged.Kids = append(merged.Kids, tree.Spread(part))
+		}
+		return merged
+	case path == "Object.assign" && len(args) == 2 && args[0].Is(tree.KindName) && args[1].Is(tree.KindRecord) && !args[1].Holds(tree.KindSpread, tree.KindFunc):
+		var writes []*tree.Node
+		for _, field := range args[1].Kids {
+			writes = append(writes, tree.Assign(tree.Index(args[0], field.Kid(0)), field.Kid(1)))
+		}
+		return tree.Block(append(writes, args[0])...)
 	case path == "done.fail":
 		return tree.Fail()
 	case path == "Promise.allSettled":
@@ -165,6 +198,21 @@ func (r *reader) methodCall(n *lower.Node, owner *tree.Node, name string, args [
 		return methods.Expand(name, append([]*tree.Node{owner}, args...)...)
 	}
 	return plain
+}
+
+// elementCall reads what a test asks of an element as the matchers do, or returns nil.
+func (r *reader) elementCall(owner *tree.Node, name string, args []*tree.Node) *tree.Node {
+	switch first := argument(args, 0); {
+	case r.playwright && first == nil:
+		return locatorMethods.Expand(name, owner)
+	case name == "hasAttribute" && first.Is(tree.KindString) && elementStates[first.Text]:
+		return tree.Member(owner, first.Text)
+	case name == "hasAttribute":
+		return matchers.Expand("toHaveAnyAttribute", owner, first)
+	case name == "contains" && owner.Is(tree.KindMember) && owner.Text == "classList":
+		return matchers.Expand("toHaveClass", owner.Kid(0), first)
+	}
+	return nil
 }
 
 func forEach(items, visit *tree.Node) *tree.Node {

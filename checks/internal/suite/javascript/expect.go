@@ -11,8 +11,8 @@ import (
 // expectation is the state of a chain such as expect(x).to.not.have.length(1).
 type expectation struct {
 	subject *tree.Node
-	// negated, rejects and includes are set by not, rejects and chai's include.
-	negated, rejects, includes bool
+	// negated, rejects, includes and deep are set by not, rejects and chai's words.
+	negated, rejects, includes, deep bool
 	// borrowed says that expect may not be the framework's.
 	borrowed bool
 	place    tree.Span
@@ -59,7 +59,7 @@ func (r *reader) expectMember(l link, negated bool) *tree.Node {
 	case "fail", "unreachable":
 		return tree.Fail()
 	case "extend":
-		return hollowMatchers(l)
+		return lower.Several(append(r.customMatchers(l), hollowMatchers(l)...)...)
 	case "assertions", "hasAssertions":
 		return tree.Nil()
 	}
@@ -69,6 +69,23 @@ func (r *reader) expectMember(l link, negated bool) *tree.Node {
 		return matcher
 	}
 	return nil
+}
+
+// matcherPrefix starts the name of a matcher that test code defines.
+const matcherPrefix = "matcher."
+
+func (r *reader) customMatchers(extend link) (declared []*tree.Node) {
+	given := r.At(extend.call, "arguments/0")
+	if !given.Is(tree.KindRecord) {
+		return nil
+	}
+	operands := tree.Spread(tree.Name("operands"))
+	for _, field := range given.Kids {
+		if field.Is(tree.KindPair) {
+			declared = append(declared, tree.Func(matcherPrefix+field.Kid(0).Text, []*tree.Node{operands}, tree.Return(tree.Call(field.Kid(1), operands))))
+		}
+	}
+	return declared
 }
 
 func (e *expectation) assert(condition *tree.Node) {
@@ -84,6 +101,8 @@ func (e *expectation) follow(name string, args []*tree.Node, called, last bool) 
 		e.negated = !e.negated
 	case name == "rejects":
 		e.rejects = true
+	case name == "deep":
+		e.deep = true
 	case name == "withContext" || connectives[name] && !called:
 	case !called && (name == "include" || name == "contain" || name == "includes" || name == "contains"):
 		e.includes = true
@@ -117,7 +136,11 @@ func (e *expectation) match(name string, args []*tree.Node, last bool) {
 	case "members", "keys", "key":
 		e.assert(e.collection(name, args))
 	default:
-		e.assert(matcher(name, e.subject, args))
+		condition := matcher(name, e.subject, args)
+		if !e.negated && !e.deep {
+			condition = withIdentity(name, condition)
+		}
+		e.assert(condition)
 	}
 }
 
@@ -202,7 +225,7 @@ func refine(words tree.Words, name string, operands []*tree.Node) *tree.Node {
 	condition := words.Expand(name, operands...)
 	switch {
 	case condition == nil:
-		return unlessHollow(name, tree.Op(name, operands...))
+		return unlessHollow(name, tree.Op("matcher", tree.Name(matcherPrefix+name), tree.Op(name, operands...)))
 	case condition.Kind != tree.KindOp:
 		if isMethodCall(condition, "match") && len(condition.Kids) == 2 {
 			return tree.Op("matches", condition.Kid(0).Kid(0), condition.Kid(1))
@@ -228,6 +251,8 @@ func equals(equality string, subject, expected *tree.Node) *tree.Node {
 		return tree.Op(expected.Text, subject, expected.Kid(0))
 	case subject.Is(tree.KindOp) && subject.Text == "typeof", isMethodCall(subject, "indexOf"):
 		return operate("===", subject, expected)
+	case expected.Is(tree.KindBool) && subject.Is(tree.KindMember) && elementStates[subject.Text]:
+		return negatedIf(expected.Text == "false", subject)
 	}
 	return tree.Op(equality, subject, expected)
 }

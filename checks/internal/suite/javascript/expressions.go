@@ -10,6 +10,8 @@ import (
 
 var plainRules = lower.Rules{
 	"null undefined":              lower.Leaf(tree.Nil),
+	"this":                        lower.Leaf(func() *tree.Node { return tree.Own("this") }),
+	"enum_declaration":            enum,
 	"true false":                  lower.Bool,
 	"number":                      lower.Number,
 	"string template_string":      lower.Text("string_fragment"),
@@ -37,7 +39,7 @@ var plainRules = lower.Rules{
 	"labeled_statement":                        lower.Inner("body"),
 	"lexical_declaration variable_declaration": lower.Splice,
 	"empty_statement hash_bang_line debugger_statement interface_declaration ambient_declaration function_signature": lower.Drop,
-	"type_annotation type_arguments type_parameters decorator enum_declaration import_alias":                         lower.Drop,
+	"type_annotation type_arguments type_parameters decorator import_alias":                                          lower.Drop,
 }
 
 func (r *reader) expressionRules() lower.Rules {
@@ -61,6 +63,15 @@ func regex(_ *lower.Walker, n *lower.Node) *tree.Node {
 		pattern = "(?i)" + pattern
 	}
 	return tree.Op("regex", tree.String(pattern))
+}
+
+// enum declares the members that are given a value.
+func enum(w *lower.Walker, n *lower.Node) *tree.Node {
+	members := tree.Record("")
+	for _, member := range n.Get("body").All("enum_assignment") {
+		members.Kids = append(members.Kids, tree.Field(member.Get("name").Text(), w.At(member, "value")))
+	}
+	return tree.Bind(tree.Name(n.Get("name").Text()), members)
 }
 
 // array keeps the holes of a pattern such as [, second].
@@ -154,7 +165,13 @@ func (r *reader) member(n *lower.Node) *tree.Node {
 	if n.Get("object").Is("this") {
 		return tree.Own(name)
 	}
+	if shared := r.contextMember(n.Get("object"), name); shared != nil {
+		return shared
+	}
 	owner := r.At(n, "object")
+	if owner.Is(tree.KindIndex) && owner.Kid(0).Text == "calls" && name == "arguments" {
+		return owner
+	}
 	if n.Role() == "left" && n.Parent().Is("assignment_expression") {
 		return tree.Member(owner, name)
 	}
@@ -193,7 +210,25 @@ func (r *reader) object(n *lower.Node) *tree.Node {
 		}
 		fields = append(fields, field.At(kid.Span))
 	}
-	return tree.Record("", fields...)
+	return withThis(tree.Record("", fields...), n)
+}
+
+// withThis lets the methods of an object chain, and call each other.
+func withThis(object *tree.Node, n *lower.Node) *tree.Node {
+	methods := n.All("method_definition")
+	if len(methods) == 0 || n.Parent().Is("assignment_expression") {
+		return object
+	}
+	self := tree.Own("this")
+	body, used := []*tree.Node{tree.Bind(self, object)}, strings.Contains(n.Text(), "return this;")
+	for _, method := range methods {
+		name := method.Get("name").Text()
+		body, used = append(body, tree.Bind(tree.Own(name), tree.Member(self, name))), used || strings.Contains(n.Text(), "this."+name+"(")
+	}
+	if !used {
+		return object
+	}
+	return tree.Block(append(body, self)...)
 }
 
 func (r *reader) withDefault(n *lower.Node) *tree.Node {

@@ -60,7 +60,9 @@ var (
 	// stubbers give a mock function its behaviour.
 	stubbers = set(`mockReturnValue mockReturnValueOnce mockResolvedValue mockResolvedValueOnce mockRejectedValue mockRejectedValueOnce
 		mockImplementation mockImplementationOnce returns resolves callsFake returnValue callFake`)
-	timers = set("setTimeout setImmediate setInterval queueMicrotask requestAnimationFrame")
+	// elementStates are always true or false.
+	elementStates = set("disabled checked visible focused")
+	timers        = set("setTimeout setImmediate setInterval queueMicrotask requestAnimationFrame")
 	// pageMatchers are those of Playwright that retry, and so return a promise.
 	pageMatchers = set(`toBeAttached toBeChecked toBeDisabled toBeEditable toBeEmpty toBeEnabled toBeFocused toBeHidden toBeInViewport toBeVisible
 		toContainText toContainClass toHaveAttribute toHaveClass toHaveCount toHaveCSS toHaveId toHaveJSProperty toHaveRole toHaveScreenshot toHaveText

@@ -31,7 +31,7 @@ func isHollowExpect(declaration *lower.Node) bool {
 }
 
 // hollowMatchers declares those in a call of expect.extend that always pass.
-func hollowMatchers(extend link) *tree.Node {
+func hollowMatchers(extend link) []*tree.Node {
 	var declared []*tree.Node
 	for _, matcher := range extend.call.Get("arguments/0").Kids() {
 		passes, branches := false, false
@@ -45,5 +45,5 @@ func hollowMatchers(extend link) *tree.Node {
 			declared = append(declared, hollow(matcher.Get("key|name").Text()))
 		}
 	}
-	return lower.Several(declared...)
+	return declared
 }

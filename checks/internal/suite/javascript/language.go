@@ -1,5 +1,5 @@
 // Package javascript reads tests in JavaScript and TypeScript: those of jest,
-// vitest, bun, node:test, mocha, jasmine, ava, tap and Playwright, with their
+// vitest, bun, node:test, mocha, jasmine, ava, tap, Playwright and Cypress, with their
 // own assertions and those of node:assert, chai, supertest and type tests.
 package javascript
 
@@ -33,7 +33,10 @@ var Language = &suite.Language{
 // reader lowers one file.
 type reader struct {
 	*lower.Walker
-	path string
+	path    string
+	content []byte
+	// testsTypes says that the file is a type test which expects compiler errors.
+	testsTypes bool
 	// names holds what the names in each open scope mean.
 	names []map[string]*chain
 	// playwright says that matchers return promises, and queries that the file
@@ -41,6 +44,8 @@ type reader struct {
 	playwright, queries bool
 	// borrowsExpect says that expect comes from a module that is not a framework.
 	borrowsExpect bool
+	// sharesContext says that hooks and tests share t.context.
+	sharesContext bool
 	// fakesTime says that tests run timers themselves.
 	fakesTime bool
 	// waits says that the current test tells the runner when it has ended, so
@@ -60,6 +65,8 @@ func parse(name string, content []byte) (*tree.File, error) {
 	}
 	r := &reader{
 		path:       name,
+		content:    content,
+		testsTypes: bytes.Contains(content, []byte(typeErrorDirective)) && (typeTestSigns.MatchString(name) || typeTestSigns.Match(content)),
 		playwright: bytes.Contains(content, []byte("playwright")) || bytes.Contains(content, []byte("({ page")),
 		fakesTime:  bytes.Contains(content, []byte("FakeTimers")) || bytes.Contains(content, []byte("mock.timers")),
 		queries:    bytes.Contains(content, []byte("testing-library")) || bytes.Contains(content, []byte("render(")),
@@ -72,7 +79,20 @@ func parse(name string, content []byte) (*tree.File, error) {
 	if !suite.IsNamedAsTest(name) || strings.Contains(name, "node_modules/") {
 		body = slices.Insert(body, 0, tree.Unlisted())
 	}
+	if r.sharesContext {
+		body = slices.Insert(body, 0, tree.Bind(tree.Name(contextName), tree.Record("")))
+	}
+	if isAvaHelper(name, content) {
+		body = slices.Insert(body, 0, tree.Skip())
+	}
 	return &tree.File{Body: body}, nil
+}
+
+var avaImport = regexp.MustCompile(`["']ava["']`)
+
+// isAvaHelper reports whether ava passes a file over, which no setting can change.
+func isAvaHelper(name string, content []byte) bool {
+	return strings.HasPrefix(path.Base(name), "_") && avaImport.Match(content)
 }
 
 func parseSyntax(name string, content []byte) (*lower.Source, error) {
@@ -158,7 +178,20 @@ func resolve(from, module string) []string {
 
 var setupFiles = []string{"jest.setup.js", "jest.setup.ts", "vitest.setup.js", "vitest.setup.ts", "src/setupTests.js", "src/setupTests.ts"}
 
+// matcherFiles are where projects that name a set-up file in their settings most often extend expect.
+var matcherFiles = func() (files []string) {
+	for _, folder := range []string{"test", "tests", "src/test"} {
+		for _, name := range []string{"setup.ts", "setup.js", "matchers.ts", "matchers.js"} {
+			files = append(files, folder+"/"+name)
+		}
+	}
+	return append(files, setupFiles...)
+}()
+
 func ambient(_, name string) []string {
+	if strings.HasPrefix(name, matcherPrefix) {
+		return matcherFiles
+	}
 	if name != "" && !strings.HasPrefix(name, hollowPrefix) {
 		return nil
 	}

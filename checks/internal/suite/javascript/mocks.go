@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ func nameStub(n *tree.Node, name string) {
 // mockCall lowers a call of jest, vi, sinon or node's mock, or returns nil.
 func (r *reader) mockCall(c *chain, n *lower.Node) *tree.Node {
 	first, last := c.links[0], c.last()
+	if len(c.links) == 2 && first.name == "assert" {
+		return sinonAssertion(last.name, r.List(last.args()))
+	}
 	if len(c.links) > 1 {
 		if !stubbers[last.name] {
 			return nil
@@ -63,6 +67,14 @@ func (r *reader) mockCall(c *chain, n *lower.Node) *tree.Node {
 		return tree.Block(tree.Mock(args[0], args[1]).At(n.Span), tree.Call(tree.Name("behave"), args[2:]...), stub(tree.Op("spied", spied)))
 	}
 	return nil
+}
+
+// sinonAssertion lowers sinon.assert, whose words sinon-chai shares.
+func sinonAssertion(name string, args []*tree.Node) *tree.Node {
+	if condition := cmp.Or(chaiProperties.Expand(name, args...), properties.Expand(name, args...)); condition != nil && len(args) == 1 {
+		return tree.Assert(condition)
+	}
+	return tree.Assert(refine(matchers, name, args))
 }
 
 // stubbedChain lowers jest.spyOn(o, "m").mockReturnValue(1) and its like.

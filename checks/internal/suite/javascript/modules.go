@@ -41,6 +41,9 @@ func (r *reader) imports(n *lower.Node) *tree.Node {
 		return lower.Several(r.bring(clause.Kid(0).Text(), moduleName(clause.Get("source")), tree.DefaultExport)...)
 	}
 	module := moduleName(n.Get("source"))
+	if n.Get("import_clause") == nil {
+		return tree.Import("*", module, "") // It may define matchers.
+	}
 	var imports []*tree.Node
 	for _, part := range n.Get("import_clause").Kids() {
 		switch part.Kind() {
@@ -99,7 +102,8 @@ func (r *reader) bring(local, module, export string) []*tree.Node {
 	case globals[export].isRunner() && slices.Contains(reexported, export):
 		marks := tree.Op("decorate", tree.Name(marksPrefix+local))
 		r.declare(local, globals[export].with(link{marks: marks}))
-		imports = append(imports, tree.Import(marksPrefix+local, module, marksPrefix+export))
+		// The wildcard brings the fixtures that come with the runner.
+		imports = append(imports, tree.Import(marksPrefix+local, module, marksPrefix+export), tree.Import("*", module, ""))
 	case export == "expect":
 		r.declare(local, globals[export])
 		r.borrowsExpect, imports = true, append(imports, tree.Import(hollowPrefix+export, module, hollowPrefix+export))

@@ -128,7 +128,7 @@ func (r *reader) propertyChain(owner *lower.Node, name string) *chain {
 		return globals[name]
 	}
 	c := r.chainOf(owner)
-	if name == "should" && c == nil {
+	if name == "should" && c == nil && !isCypress(owner) {
 		return &chain{roleExpect, []link{{name: name, call: owner}}}
 	}
 	return c.property(name)

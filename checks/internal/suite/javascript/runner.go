@@ -36,6 +36,8 @@ func (r *reader) runnerOf(c *chain) runner {
 			found.marks = append(found.marks, lower.SkipIf(r.At(l.call, "arguments/0"), place))
 		case "runIf", "if":
 			found.marks = append(found.marks, lower.SkipIf(tree.Not(r.At(l.call, "arguments/0")), place))
+		case "prop":
+			found.marks = append(found.marks, propertyMarks(r.List(l.args())))
 		case "each", "for":
 			found.table, found.spreads = l.call, l.name == "each"
 		case "":
@@ -196,7 +198,10 @@ func (r *reader) testBody(kind role, run runner, p parts) (row *tree.Node, body 
 	if len(params) > 1 && run.table == nil && len(p.extra) > 0 {
 		return nil, []*tree.Node{tree.Call(r.Lower(p.body), append([]*tree.Node{tree.Op("tester")}, r.List(p.extra)...)...)}
 	}
-	return row, r.functionBody(p.body)
+	if kind == roleTest && run.table == nil {
+		body = requested(p.body)
+	}
+	return row, append(body, r.functionBody(p.body)...)
 }
 
 func (r *reader) declareTester(pattern *lower.Node) {

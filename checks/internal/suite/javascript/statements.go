@@ -95,6 +95,9 @@ func (r *reader) expressionStatement(n *lower.Node) *tree.Node {
 		expression = expression.Kid(0)
 	}
 	lowered := r.asStatement(expression)
+	if r.expectsTypeError(n) && !lowered.Holds(tree.KindAssert, tree.KindTest, tree.KindGroup) {
+		return illTyped(lowered, n)
+	}
 	if !r.waits && r.isPromise(expression) {
 		return tree.Inert(notAwaited, lowered)
 	}
@@ -123,11 +126,14 @@ func (r *reader) declarator(n *lower.Node) *tree.Node {
 			value = tree.Inert(notAwaited, value)
 		}
 	}
+	if r.expectsTypeError(n.Parent()) {
+		value = illTyped(value, n)
+	}
 	r.declarePattern(target, nil)
 	bound := tree.Bind(r.Lower(target), value)
 	r.declarePattern(target, meaning)
 	if meaning.isRunner() && target.Is("identifier") {
-		return lower.Several(bound, tree.Func(marksPrefix+target.Text(), nil, r.runnerOf(meaning).marks...))
+		return lower.Several(append(r.fixtures(meaning), bound, tree.Func(marksPrefix+target.Text(), nil, r.runnerOf(meaning).marks...))...)
 	}
 	return bound
 }

@@ -1,6 +1,9 @@
 package javascript
 
 import (
+	"bytes"
+	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
@@ -53,6 +56,30 @@ func typeAssertion(n *lower.Node) *tree.Node {
 		return false
 	})
 	return lower.Several(assertions...)
+}
+
+var typeTestSigns = regexp.MustCompile(`test-d[./]|type-?tests?[./]|types?\.(test|spec)\.|expectType|assertType|Expect<`)
+
+// expectsTypeError reports whether a type test says that a statement must not compile.
+// In any other test the directive only lets a wrong call through.
+func (r *reader) expectsTypeError(statement *lower.Node) bool {
+	if !r.testsTypes {
+		return false
+	}
+	above := bytes.TrimSpace(r.content[:min(int(statement.Start), len(r.content))])
+	return bytes.Contains(above[bytes.LastIndexByte(above, '\n')+1:], []byte(typeErrorDirective))
+}
+
+const typeErrorDirective = "@ts-expect-error"
+
+// illTyped asserts that the compiler refuses a value, and has that value.
+func illTyped(value *tree.Node, n *lower.Node) *tree.Node {
+	refused := tree.Name("refused value")
+	subject := refused
+	if declared := n.Get("type"); declared != nil || value.Is(tree.KindAssign) {
+		subject = tree.List(typeValue(cmp.Or(declared, n.Get("0/left"))), refused)
+	}
+	return tree.Block(tree.Bind(refused, value), tree.Assert(tree.Op("illTyped", subject)).At(n.Span), refused)
 }
 
 var typeLayout = strings.NewReplacer("'", `"`, ";", ",")

@@ -44,6 +44,12 @@ var matchers = tree.Words{
 	"toHaveClass toContainClass": "contains(a.className, b)",
 }.Spread()
 
+// locatorMethods are how Playwright reads at once what its matchers wait for.
+var locatorMethods = tree.Words{
+	"count": "len(a)", "textContent innerText": "a.textContent", "inputValue": "a.value", "isVisible": "a.visible", "isHidden": "!a.visible",
+	"isEnabled": "!a.disabled", "isDisabled": "a.disabled", "isChecked": "a.checked",
+}.Spread()
+
 // chaiProperties assert without being called.
 var chaiProperties = tree.Words{
 	"ok": "a", "true": "a == true", "false": "a == false", "null undefined": "a == nil", "NaN": "a == NaN",
@@ -103,18 +109,19 @@ var limits = tree.Words{"EPSILON": "2.2e-16", "MAX_VALUE POSITIVE_INFINITY": "1e
 
 var functions = tree.Words{
 	"Object.keys": "keys(a)", "Object.values": "values(a)", "Object.entries": "entries(a)", "Object.is": "a == b", "Object.freeze": "a",
-	"Array.isArray": "isType(a, Array)", "Math.abs": "abs(a)", "Promise.resolve Promise.all": "a",
+	"Object.fromEntries": "record(a)",
+	"Array.isArray":      "isType(a, Array)", "Math.abs": "abs(a)", "Promise.resolve Promise.all": "a",
 	"Object.hasOwn Object.prototype.hasOwnProperty.call": "a[b] != nil",
 }.Spread()
 
 var methods = tree.Words{
-	"includes": "contains(a, b)", "startsWith": "prefix(a, b)", "endsWith": "suffix(a, b)", "test": "matches(b, a)",
+	"includes": "contains(a, b)", "has": "contains(a, b)", "startsWith": "prefix(a, b)", "endsWith": "suffix(a, b)", "test": "matches(b, a)",
 	"map": "mapped(a, b)", "filter": "filtered(a, b)", "every": "all(mapped(a, b))", "some": "some(mapped(a, b))",
 	"slice": "slice(a, b, c)", "at": "a[b]", "entries": "enumerate(a)", "calledWith": "contains(calls(a), rest)",
-	"hasOwnProperty": "a[b] != nil",
+	"hasOwnProperty": "a[b] != nil", "flatMap": "flat(mapped(a, b))", "flat": "flat(a)",
 }
 
 var methodArities = map[string]int{
-	"includes": 1, "startsWith": 1, "endsWith": 1, "test": 1, "map": 1, "filter": 1, "every": 1, "some": 1, "at": 1, "entries": 0, "calledWith": 1,
-	"hasOwnProperty": 1,
+	"includes": 1, "has": 1, "startsWith": 1, "endsWith": 1, "test": 1, "map": 1, "filter": 1, "every": 1, "some": 1, "at": 1, "entries": 0, "calledWith": 1,
+	"hasOwnProperty": 1, "flatMap": 1, "flat": 0,
 }

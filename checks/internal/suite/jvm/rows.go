@@ -69,7 +69,9 @@ func rowsOf(mark lower.Mark, m Method) *tree.Node {
 		return providedRows(mark, m.Name)
 	case "EnumSource":
 		return enumRows(mark, m.Types)
-	case "CsvFileSource", "ArgumentsSource":
+	case "CsvFileSource":
+		return csvFileRows(mark, m.Types)
+	case "ArgumentsSource":
 		return tree.Op(mark.Name, mark.Args...)
 	case "Test":
 		if provider := mark.Named("dataProvider"); provider.Is(tree.KindString) {
@@ -145,6 +147,27 @@ func csvRows(mark lower.Mark, types []string) *tree.Node {
 			row = row.Kid(0)
 		}
 		rows.Kids = append(rows.Kids, row.At(line.Span))
+	}
+	return rows
+}
+
+// csvFileRows reads the files as the evaluator knows a CSV library to.
+func csvFileRows(mark lower.Mark, types []string) *tree.Node {
+	line, row, rows := tree.Name("line"), tree.List(), tree.List()
+	for i, typeName := range types {
+		conversion := map[bool]string{false: "cell", true: "trim"}[typeName == "String"]
+		row.Kids = append(row.Kids, tree.Call(tree.Name(conversion), tree.Index(line, tree.Number(strconv.Itoa(i)))))
+	}
+	if len(types) == 1 {
+		row = row.Kid(0)
+	}
+	skipped := mark.Named("numLinesToSkip")
+	if headed := mark.Named("useHeadersInDisplayName"); skipped == nil && headed != nil && headed.Text == "true" {
+		skipped = tree.Number("1")
+	}
+	for _, file := range slices.Concat(values(mark.Named("resources")), values(mark.Named("files"))) {
+		lines := tree.Op("slice", tree.Call(tree.Member(tree.Name("csv"), "reader"), file), skipped)
+		rows.Kids = append(rows.Kids, tree.Spread(tree.Op("mapped", lines, tree.Func("", []*tree.Node{line}, tree.Return(row)))))
 	}
 	return rows
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -91,20 +92,40 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 		return tree.Assert(near(args))
 	case expectsError(callee), observers[name] != "" && (strings.HasPrefix(name, "assert") || strings.HasPrefix(callee, "pytest.")):
 		return expectation(callee, args, n.Span)
+	case callee == "range" && len(args.positional) > 1:
+		return tree.Op("range", args.positional...)
+	case callee == "hypothesis.given":
+		return tree.Op("generated", args.all()...)
+	case callee == "hypothesis.settings":
+		return tree.Func("", nil, tree.Op("trials", args.get(-1, "max_examples")))
+	case callee == "hypothesis.example":
+		return tree.Op("example")
+	case callee == "hypothesis.assume":
+		return tree.If(tree.Not(args.get(0)), tree.Return(nil).At(n.Span), nil).At(n.Span)
 	case callee == "threading.Thread":
 		return tree.Inert("fails only its own thread", tree.Call(tree.Name("Thread"), args.all()...))
 	case name == "applymarker", name == "add_marker":
 		return tree.Op("decorate", args.get(0))
 	case name == "getfixturevalue" && args.get(0).Is(tree.KindString):
 		return tree.Name(args.get(0).Text)
-	case callee == "dict" && len(args.positional) == 0:
+	case (callee == "dict" || callee == "types.SimpleNamespace") && len(args.positional) == 0:
 		return tree.Record("", args.named...)
+	case callee == "dict" && len(args.positional) == 1 && len(args.named) > 0:
+		return tree.Record("", append([]*tree.Node{tree.Spread(args.get(0))}, args.named...)...)
+	case callee == "mock.call":
+		return tree.List(args.all()...)
+	case callee == "setattr" && args.get(1).Is(tree.KindString) && args.get(2) != nil && args.get(2).Kind <= tree.KindString:
+		return tree.Assign(tree.Member(args.get(0), args.get(1).Text), args.get(2))
+	case callee == "collections.namedtuple" && len(args.all()) == 2:
+		return namedTuple(args.get(0, "typename"), args.get(1, "field_names"))
+	case callee == "contextlib.nullcontext":
+		return tree.Func("", []*tree.Node{tree.Name(blockName)}, tree.Call(tree.Name(blockName), args.get(0)))
 	case callee == "getattr" && len(args.positional) == 2:
 		return tree.Index(args.get(0), args.get(1))
 	case callee == "re.search" && len(args.all()) == 2:
 		return searches(args.get(1), args.get(0))
 	}
-	if known := mockCall(callee, args, n.Span); known != nil {
+	if known := cmp.Or(mockCall(callee, args, n.Span), r.matcherCall(callee, args, n)); known != nil {
 		return known
 	}
 	if known := assertion(name, args); known != nil {

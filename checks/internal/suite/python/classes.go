@@ -33,6 +33,9 @@ func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	if runs {
 		body = slices.Concat(body, r.classMarks(decorators), r.skipIfDeleted(name))
 	}
+	if runs && len(bases) > 0 && !strings.HasPrefix(name, "Test") && !strings.Contains(n.Text(), "__test__") {
+		body = append(body, tree.Op("needsLibraryBase", r.List(bases)...))
+	}
 	body = slices.Concat(body, r.generatedConstructor(n), r.definitions(n.Get("body")), s.prologue)
 	leave()
 	switch {
@@ -48,7 +51,7 @@ func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
 // isCollected reports whether a runner looks for tests in a class.
 func (r *reader) isCollected(n *lower.Node, depth int) bool {
 	const deepest = 10
-	constructs := false
+	constructs, inherits := false, false
 	for _, member := range n.Get("body").Kids() {
 		if setting := member.Get("assignment"); setting.Get("left").Text() == "__test__" && depth == 0 {
 			return !setting.Get("right").Is("false")
@@ -61,10 +64,30 @@ func (r *reader) isCollected(n *lower.Node, depth int) bool {
 			return true
 		}
 		if name := lastPart(r.dotted(base)); !local.Is("class_definition") && name != "object" && name != "ABC" && !strings.HasSuffix(name, "Mixin") {
-			return strings.Contains(name, "Test") || strings.Contains(name, "Case") || strings.Contains(n.Text(), "def test") || strings.HasPrefix(n.Get("name").Text(), "Test")
+			inherits = true
+			if strings.Contains(name, "Test") || strings.Contains(name, "Case") {
+				return true
+			}
 		}
 	}
+	if inherits {
+		return strings.Contains(n.Text(), "def test") || strings.Contains(n.Get("name").Text(), "Test")
+	}
 	return depth == 0 && !constructs && strings.HasPrefix(n.Get("name").Text(), "Test")
+}
+
+// namedTuple is the constructor that namedtuple returns, or nil if its fields are not written out.
+func namedTuple(name, fields *tree.Node) *tree.Node {
+	if name == nil || !fields.Is(tree.KindString) && !fields.Is(tree.KindList) {
+		return nil
+	}
+	var params []*tree.Node
+	for _, field := range append([]*tree.Node{fields}, fields.Kids...) {
+		for word := range strings.FieldsSeq(strings.ReplaceAll(field.Text, ",", " ")) {
+			params = append(params, tree.Name(word))
+		}
+	}
+	return lower.Data(name.Text, params)
 }
 
 // generatedConstructor is that of a dataclass or a named tuple.

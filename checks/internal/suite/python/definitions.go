@@ -31,7 +31,9 @@ func (r *reader) definitions(block *lower.Node) []*tree.Node {
 		if !n.Is(tree.KindTest) && !n.Is(tree.KindGroup) || n.Kid(0) == nil {
 			continue
 		}
-		if title := n.Kid(0).Text; seen[title] {
+		if title := n.Kid(0).Text; seen[title] && n.Is(tree.KindTest) {
+			n.Kid(1).Kids = slices.Insert(n.Kid(1).Kids, 0, tree.Skip().At(n.Span))
+		} else if seen[title] {
 			body[i] = nil
 		} else {
 			seen[title] = true
@@ -172,7 +174,7 @@ func (r *reader) parameters(declared []*lower.Node) []*tree.Node {
 }
 
 func (r *reader) helper(name string, n *lower.Node, decorators []*lower.Node) *tree.Node {
-	s := &scope{}
+	s := &scope{yielding: lower.Yield}
 	isManager := r.decorator(decorators, "contextmanager", "asynccontextmanager") != nil
 	if isManager {
 		s.yielding = func(value *tree.Node) *tree.Node { return tree.Call(tree.Name(blockName), value) }
@@ -184,7 +186,7 @@ func (r *reader) helper(name string, n *lower.Node, decorators []*lower.Node) *t
 	case r.decorator(decorators, "property", "cached_property") != nil:
 		return tree.Fixture(name, body...)
 	}
-	return tree.Func(name, params, body...)
+	return tree.Func(name, params, lower.Generator(body)...)
 }
 
 // nested lowers a function inside another. Its decorators may register it with

@@ -95,6 +95,10 @@ func compare(sign string, left, right *tree.Node) *tree.Node {
 		return tree.Not(compare("is", left, right))
 	case sign == "not in":
 		return tree.Not(compare("in", left, right))
+	case sign == "<=" && isEntries(left) && isEntries(right):
+		return tree.Op("subset", right.Kid(0), left.Kid(0))
+	case sign == ">=" && isEntries(left) && isEntries(right):
+		return compare("<=", right, left)
 	case sign == "in":
 		if right.Is(tree.KindOp) && right.Text == "keys" {
 			right = right.Kid(0)
@@ -112,6 +116,8 @@ func compare(sign string, left, right *tree.Node) *tree.Node {
 	}
 	return tree.Op(sign, left, right)
 }
+
+func isEntries(n *tree.Node) bool { return n.Is(tree.KindOp) && n.Text == "entries" }
 
 func isCallOf(n *tree.Node, name string) bool {
 	return n.Is(tree.KindCall) && n.Kid(0).Dotted() == name
@@ -175,13 +181,19 @@ func comprehension(w *lower.Walker, n *lower.Node) *tree.Node {
 		}
 		result, conditions = tree.Op("mapped", items, tree.Func("", item, result)), nil
 	}
-	if n.Is("dictionary_comprehension") || len(n.All("for_in_clause")) > 1 {
-		return tree.Call(tree.Name("gather"), result)
+	for range len(n.All("for_in_clause")) - 1 {
+		result = tree.Op("flat", result)
+	}
+	if n.Is("dictionary_comprehension") {
+		return tree.Op("record", result)
 	}
 	return result
 }
 
 func (r *reader) identifier(n *lower.Node) *tree.Node {
+	if n.Text() == r.scope.self {
+		return tree.Own("this")
+	}
 	if alias := r.aliases[n.Text()]; alias != "" {
 		if known := r.constant(alias, n); known != nil {
 			return known
@@ -207,7 +219,9 @@ func (r *reader) attribute(n *lower.Node) *tree.Node {
 		return known
 	}
 	switch {
-	case owner.Text() == r.scope.self, owner.Text() == "super()":
+	case owner.Text() == "super()" && r.scope.function.Get("name").Text() == name:
+		return tree.Overridden(name)
+	case owner.Text() == r.scope.self, owner.Text() == "super()", owner.Text() == "request.cls", owner.Text() == "request.instance":
 		return tree.Own(name)
 	case r.errors[owner.Text()] && (name == "value" || name == "exception"):
 		return r.Lower(owner)
@@ -232,6 +246,9 @@ func (r *reader) lambda(n *lower.Node) *tree.Node {
 
 func (r *reader) yield(n *lower.Node) *tree.Node {
 	r.scope.yields = true
+	if r.scope.yielding != nil && n.Has("from") {
+		return r.scope.yielding(tree.Spread(r.At(n, "0")))
+	}
 	if r.scope.yielding != nil {
 		return r.scope.yielding(r.At(n, "0"))
 	}

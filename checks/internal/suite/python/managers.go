@@ -150,6 +150,8 @@ func expectation(callee string, args arguments, place tree.Span) *tree.Node {
 	action := tree.Call(tree.Name(blockName))
 	if len(args.positional) > own {
 		action = tree.Call(args.positional[own], slices.Concat(args.positional[own+1:], args.named)...)
+	} else if expectsError(callee) {
+		action = tree.Inert("comes after the expected error", action)
 	}
 	checks := []*tree.Node{tree.Assert(raises(callee, args, action)).At(place)}
 	if !expectsError(callee) {

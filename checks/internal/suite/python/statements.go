@@ -83,6 +83,10 @@ func (r *reader) assignment(n *lower.Node) *tree.Node {
 	switch {
 	case r.scope.class != nil && left.Is("identifier"):
 		return lower.Several(tree.Bind(target, value), tree.Bind(tree.Own(left.Text()), target))
+	case r.scope.function != nil && target.Is(tree.KindList) && len(target.Kids) == 1 && target.Kid(0).Is(tree.KindName) && strings.ContainsAny(left.Text(), ",["):
+		// To unpack a single item is the usual way to assert that there is no other.
+		whole := tree.Name("unpacked value")
+		return tree.Block(tree.Bind(whole, value), tree.Assert(tree.Op("==", tree.Op("len", whole), tree.Number("1"))).At(n.Span), r.assign(target, whole))
 	case isStub && target.Is(tree.KindMember):
 		return lower.Several(tree.Mock(nil, tree.String(target.Text)).At(n.Span), tree.Assign(target, value).At(n.Span))
 	}

@@ -133,7 +133,7 @@ func (r *reader) test(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	if r.scope.class != nil {
 		decorators = slices.Concat(decorators, r.scope.class.decorators)
 	}
-	for _, decorator := range slices.Backward(decorators) {
+	for _, decorator := range slices.Backward(slices.Concat(decorators, r.generatedTables(params))) {
 		test = r.tabled(test, decorator, params)
 	}
 	return lower.Several(callable, test)
@@ -161,6 +161,13 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 		return test
 	}
 	args := r.arguments(decorator)
+	if callee == "ddt.data" {
+		pattern := tree.List(params...)
+		if len(params) == 1 {
+			pattern = params[0]
+		}
+		return tree.Each(pattern, tree.List(args.positional...), test).At(decorator.Span)
+	}
 	if callee != "pytest.mark.parametrize" {
 		return tree.Each(tree.List(params...), args.get(0), test).At(decorator.Span)
 	}
@@ -190,6 +197,20 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 		pattern = pattern.Kid(0)
 	}
 	return tree.Each(pattern, args.get(1, "argvalues"), append(body, test)...).At(decorator.Span)
+}
+
+// generatedTables finds the calls with which the file's pytest_generate_tests gives a test its parameters.
+func (r *reader) generatedTables(params []*tree.Node) (calls []*lower.Node) {
+	r.defined["pytest_generate_tests"].Walk(func(n *lower.Node) bool {
+		if n.Is("call") && tables[r.calleeOf(n)] {
+			first, _, _ := strings.Cut(r.literal(n.Get("arguments/0")), ",")
+			if slices.ContainsFunc(params, func(param *tree.Node) bool { return param.Dotted() == first && first != "" }) {
+				calls = append(calls, n)
+			}
+		}
+		return true
+	})
+	return calls[:min(1, len(calls))]
 }
 
 func isIndirect(setting *tree.Node, name string) bool {

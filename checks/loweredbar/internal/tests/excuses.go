@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
@@ -33,6 +34,8 @@ func (c *comparison) explains(a *account, e *entry) bool {
 		fields := subject.NewUses()
 		fields.Title = strings.Join(e.newPatches(e.heir), " ")
 		return c.introduces(fields)
+	case narrowed:
+		return c.mayAffect(a.Before)
 	case shifted:
 		return c.introduces(subject.NewUses(e.heir.check.Expected))
 	case looser:
@@ -43,6 +46,9 @@ func (c *comparison) explains(a *account, e *entry) bool {
 		return trimsLongText(e) && c.alters(a.Before) || c.removes(subject.NewUses(e.check.Expected)) || headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
 			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
 	case removed:
+		if e.check.Subject.IsOp("identical") && c.mayAffect(a.Before, a.After) || e.check.Subject.IsOp("illTyped") && c.touchesSource() {
+			return true // The code may now give a copy, or accept the type.
+		}
 		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
 		return isStillObserved(a, e) || stillCompletes(a, e) || c.drops(a.Before, uses) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
 	default:
@@ -229,3 +235,10 @@ func (c *comparison) followsRename(a *account, e *entry) bool {
 }
 
 func isConstructor(name string) bool { return strings.HasPrefix(strings.ToLower(name), "new") }
+
+// touchesSource reports whether any file that tests depend on changed, if only in its types.
+func (c *comparison) touchesSource() bool {
+	return slices.ContainsFunc(c.delta.Files, func(file *delta.File) bool {
+		return file.Old != file.New && !suite.IsTestPath(file.Path()) && subject.Matters(file.Path())
+	})
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/source"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/datafile"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/lex"
 	"github.com/gauntlet-gate/gauntlet/gate"
@@ -129,7 +130,8 @@ func (c *comparison) report(rule gate.Rule, test *suite.Test, before, after suit
 }
 
 func (c *comparison) reportMarker(test *suite.Test, marker suite.Place, what string) {
-	if marker.Path == "" {
+	// A marker that was there before is set off by what the row now says.
+	if marker.Path == "" || datafile.Is(test.Path) && c.changed[test.Path] && c.baseHolds(marker.Path, c.cut(c.input.Change.After, marker)) {
 		marker = test.Place
 	}
 	c.report(skippedRule, test, suite.Place{}, marker, fmt.Sprintf("%q %s.", test.Name, what))
@@ -159,6 +161,7 @@ func (c *comparison) reportMock(a *account, e *entry, mock suite.Mock) {
 var losses = map[outcome]string{
 	rewritten: "expects another value, but no code that could alter it changed",
 	reinput:   "no longer checks this input, and the code that handles it did not change",
+	narrowed:  "tries an assertion on less input, and the code that handles it did not change",
 	shifted:   "has a bound that lets more through",
 	patched:   "overwrites a part of the result, or of what it expects, before comparing them",
 	derived:   "takes its expected value from the code under test",
@@ -210,6 +213,11 @@ func describe(check *suite.Check) string {
 	text := check.String()
 	for _, guard := range check.Guards {
 		text += " if " + guard.When.String()
+	}
+	for _, extent := range check.Extents {
+		if extent.Name == "turns" || extent.Name == "examples" {
+			text += fmt.Sprintf(" for %g %s", extent.Size, extent.Name)
+		}
 	}
 	if check.Inert != "" {
 		text += " (" + check.Inert + ")"

@@ -114,6 +114,7 @@ func settle(changed *delta.Delta, homes map[string]string) []*account {
 			}
 		},
 		func(a *account, e *entry) { e.takeImplying(a.own, e.isOfSameKind) },
+		func(a *account, e *entry) { e.takeItemwise(a.own) },
 		func(a *account, e *entry) {
 			e.takeImplying(&b.all, func(o *offer) bool { return o.test != a.After && e.isOfSameKind(o) && b.mayStandIn(o, e) })
 		},

@@ -20,6 +20,8 @@ const (
 	derived
 	// reinput is the same claim, about other input.
 	reinput
+	// narrowed is the same claim, tried on less input.
+	narrowed
 	// shifted is a bound that lets more through.
 	shifted
 	// patched is an equality of values that the test first makes agree.
