@@ -32,6 +32,8 @@ func (r *reader) step(c *fluent.Call) *tree.Node {
 		return lower.SkipIf(skipping.Expand(name, c.Args...), c.Span)
 	case name == "Assume.That":
 		return lower.SkipIf(tree.Not(constraint(c.Arg(0), c.Arg(1))), c.Span)
+	case name == "AssertionScope", name == "Assert.EnterMultipleScope":
+		return tree.Nil()
 	case c.On("Assert", "ClassicAssert", "CollectionAssert", "StringAssert", "Should"):
 		return r.assertion(c)
 	case name == "Array.Empty", name == "Enumerable.Empty":
@@ -64,6 +66,9 @@ func fluentCall(c *fluent.Call) *tree.Node {
 	switch {
 	case c.Is("Should") && len(c.Args) == 0:
 		links := c.Take()
+		if len(links) == 1 && links[0].Is("BeEquivalentTo") && links[0].Arg(0) != nil {
+			return equivalent(c.Owner, links[0])
+		}
 		for i, link := range links {
 			if link.Is("Equal") && len(link.Args) > 1 {
 				links[i].Args = []*tree.Node{tree.List(link.Args...)}
@@ -78,6 +83,30 @@ func fluentCall(c *fluent.Call) *tree.Node {
 		return fluent.Each(c.Owner, c.Args[0])
 	}
 	return nil
+}
+
+// equivalent lowers BeEquivalentTo. An anonymous object asks only for its own
+// fields, and the options may leave some out.
+func equivalent(subject *tree.Node, link fluent.Link) *tree.Node {
+	want, ignored := link.Args[0], tree.Call(tree.Name("IgnoreFields"), tree.Nil())
+	link.Block().Walk(func(n *tree.Node) bool {
+		if n.Is(tree.KindCall) && n.Kid(0).Is(tree.KindMember) && n.Kid(0).Text == "Excluding" {
+			_, field := fluent.Invocation(n.Kid(1))
+			ignored.Kids = append(ignored.Kids, tree.String(field.Name))
+		}
+		return true
+	})
+	if len(ignored.Kids) > 2 {
+		return tree.Assert(tree.Op("compared", subject, want, ignored))
+	}
+	if !want.Is(tree.KindRecord) || want.Text != "" || len(want.Kids) == 0 {
+		return should.Expect(subject, []fluent.Link{link})
+	}
+	all := tree.Block(tree.Bind(lower.Subject(), subject))
+	for _, field := range want.Kids {
+		all.Kids = append(all.Kids, tree.Assert(tree.Op("==", tree.Index(lower.Subject(), field.Kid(0)), field.Kid(1))).At(link.Span))
+	}
+	return all
 }
 
 // isShouldly tells an assertion from a method of the code, such as ShouldRetry.

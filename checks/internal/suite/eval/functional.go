@@ -98,6 +98,14 @@ func foldView(name string, of *value, rest []*value) *value {
 		return nilValue
 	case name == "arguments" && of.Kind == tree.KindList:
 		return of
+	case name == "positional" && of.Kind == tree.KindRecord:
+		fields := slices.Clone(of.Args)
+		for i, field := range fields {
+			fields[i] = cmp.Or(field.Arg(1), field)
+		}
+		return suite.NewValue(tree.KindList, "", fields...)
+	case name == "positional":
+		return of
 	case name == "arguments":
 		return suite.NewValue(tree.KindList, "", of)
 	case (name == "text" || name == "message") && isMadeError(of) && len(of.Args) == 2 && of.Args[1].Kind == tree.KindString:

@@ -149,13 +149,19 @@ func (e *expectation) follow(link Link) {
 		e.body = append(e.body, tree.Call(link.Block(), subject))
 	case link.Block() != nil && (key == "allsatisfy" || key == "each"):
 		e.body = append(e.body, Each(subject, link.Block()))
+	case link.Is("extracting", "prop") && len(link.Args) > 0:
+		e.turnTo(extracted(subject, link.Args, e.rest))
+	case link.Is("returns") && len(link.Args) == 2:
+		e.assert(tree.Op("==", Property(subject, link.Args[1]), link.Args[0]))
+	case link.Is("hasFieldOrPropertyWithValue") && len(link.Args) == 2:
+		e.assert(tree.Op("==", Property(subject, link.Args[0]), link.Args[1]))
+	case link.Is("hasFieldOrProperty") && len(link.Args) == 1:
+		e.assert(tree.Op("isType", Property(subject, link.Args[0]), tree.Op("any")))
 	case e.Known(subject, link) != nil, soundsLikeMatcher(link.Name), len(e.rest) == 0 && link.Called:
 		e.assert(e.Condition(subject, link))
 		if key == "containsingle" || key == "singleitem" {
 			e.turnTo(tree.Index(subject, tree.Number("0")))
 		}
-	case link.Is("extracting", "prop") && link.Block() != nil && len(link.Args) == 1:
-		e.turnTo(tree.Call(link.Block(), subject))
 	default:
 		e.turnTo(link.After(subject))
 	}

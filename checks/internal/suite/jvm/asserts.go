@@ -98,14 +98,16 @@ func (f *File) fluent(c *fluent.Call) *tree.Node {
 	throwing := fluent.Link{Name: "throws", Called: true, Span: c.Span}
 	switch name := c.Name; {
 	case c.Is("assumeThat") && len(c.Args) > 1:
-		return lower.SkipIf(tree.Not(matcher(c.Arg(-2), c.Arg(-1))), c.Span)
+		return lower.SkipIf(tree.Not(f.matcher(c.Arg(-2), c.Arg(-1))), c.Span)
 	case c.Is("assumeThat"):
 		return lower.SkipIf(tree.Not(assertJ.Condition(c.Arg(0), c.Next())), c.Span)
 	case c.Is("assertThat") && len(lower.Positional(c.Args)) > 1 && len(c.Rest) == 0:
 		if len(c.Args) == 2 && isText(c.Args[0]) && !c.Args[1].Is(tree.KindCall) {
 			return tree.Assert(c.Args[1])
 		}
-		return tree.Block(tree.Bind(lower.Subject(), c.Arg(-2)), tree.Assert(matcher(lower.Subject(), c.Arg(-1))).At(c.Span))
+		return tree.Block(tree.Bind(lower.Subject(), c.Arg(-2)), tree.Assert(f.matcher(lower.Subject(), c.Arg(-1))).At(c.Span))
+	case c.Is("assertThat") && f.isOwnAssertThat(c):
+		return nil
 	case c.Is("assertThat", "assertThatCode", "assertThatObject", "expectThat"), c.Is("then") && f.uses("org.assertj.core.api.BDD"):
 		return f.expect(c.Arg(0), c.Take())
 	case c.Is("assertWithMessage", "assertAbout"):
@@ -123,6 +125,15 @@ func (f *File) fluent(c *fluent.Call) *tree.Node {
 		return assertJ.Expect(c.Next().Arg(0), append([]fluent.Link{throwing}, c.Take()...))
 	}
 	return nil
+}
+
+// isOwnAssertThat reports whether a chain opens an assertion class of the project.
+func (f *File) isOwnAssertThat(c *fluent.Call) bool {
+	imported := slices.ContainsFunc(f.imports, func(name string) bool { return strings.HasSuffix(name, ".assertThat") && !hasPrefix(name, libraries) })
+	qualified := c.Owner.Is(tree.KindName) && IsClassName(c.Owner.Text)
+	return (imported || qualified) && len(c.Rest) > 0 && !slices.ContainsFunc(c.Rest, func(link fluent.Link) bool {
+		return assertJ.Known(lower.Subject(), link) != nil && !link.Is("isNotNull")
+	})
 }
 
 func (f *File) expect(subject *tree.Node, links []fluent.Link) *tree.Node {
@@ -146,7 +157,7 @@ func (f *File) expect(subject *tree.Node, links []fluent.Link) *tree.Node {
 func isNoMatcher(n *tree.Node) bool { return !n.Is(tree.KindCall) || !n.Kid(0).Is(tree.KindName) }
 
 // matcher is what one of Hamcrest's matchers demands. A plain value asks for equality.
-func matcher(subject, n *tree.Node) *tree.Node {
+func (f *File) matcher(subject, n *tree.Node) *tree.Node {
 	if n.Is(tree.KindOp) && n.Text == "any" {
 		return tree.Op("!=", subject, tree.Nil())
 	}
@@ -154,17 +165,20 @@ func matcher(subject, n *tree.Node) *tree.Node {
 	if owner != nil || !link.Called {
 		return tree.Op("==", subject, n)
 	}
+	if own := f.shorthands.Match(link, f.step, func(n *tree.Node) *tree.Node { return f.matcher(subject, n) }); own != nil {
+		return own
+	}
 	var inner []*tree.Node
 	for _, arg := range link.Args {
 		if link.Is("allOf", "anyOf") {
-			inner = append(inner, matcher(subject, arg))
+			inner = append(inner, f.matcher(subject, arg))
 		}
 	}
 	switch {
 	case link.Is("is"):
-		return matcher(subject, link.Arg(0))
+		return f.matcher(subject, link.Arg(0))
 	case link.Is("not"):
-		return tree.Not(matcher(subject, link.Arg(0)))
+		return tree.Not(f.matcher(subject, link.Arg(0)))
 	case link.Is("allOf"):
 		return lower.All(inner...)
 	case link.Is("anyOf"):
@@ -172,11 +186,11 @@ func matcher(subject, n *tree.Node) *tree.Node {
 	case link.Is("isA"):
 		return tree.Op("isType", subject, link.Arg(0))
 	case link.Is("hasSize") && link.Arg(0).Is(tree.KindCall):
-		return matcher(tree.Op("len", subject), link.Arg(0))
+		return f.matcher(tree.Op("len", subject), link.Arg(0))
 	case link.Is("everyItem"):
-		return matcher(tree.Op("each", subject), link.Arg(0))
+		return f.matcher(tree.Op("each", subject), link.Arg(0))
 	case link.Is("hasProperty") && link.Arg(0).Is(tree.KindString):
-		return matcher(tree.Member(subject, link.Arg(0).Text), link.Arg(1))
+		return f.matcher(fluent.Property(subject, link.Arg(0)), link.Arg(1))
 	case constructsValue(link):
 		return tree.Op("==", subject, n)
 	}

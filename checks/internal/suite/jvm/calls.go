@@ -12,7 +12,7 @@ import (
 
 // Finish gives the library calls in a file's plain syntax their meaning.
 func (f *File) Finish(body []*tree.Node) (*tree.File, error) {
-	f.declared = fluent.Declared(body)
+	f.declared, f.shorthands = fluent.Declared(body), fluent.ShorthandsOf(body)
 	body, err := fluent.Rewrite(body, f.step)
 	if err != nil {
 		return nil, err
@@ -111,7 +111,7 @@ func (f *File) onValue(c *fluent.Call) *tree.Node {
 	case c.Is("expectMessage") && len(c.Args) == 1:
 		message := tree.Op("message", lower.Subject())
 		if c.Args[0].Is(tree.KindCall) {
-			return fluent.Expects(nil, matcher(message, c.Args[0]))
+			return fluent.Expects(nil, f.matcher(message, c.Args[0]))
 		}
 		return fluent.Expects(nil, tree.Op("contains", message, c.Args[0]))
 	case c.Is("should", "shouldNot") && len(c.Args) == 1 && block == nil:
@@ -128,7 +128,7 @@ func (f *File) onValue(c *fluent.Call) *tree.Node {
 		}
 		return kotest.Expect(c.Owner, []fluent.Link{c.Link})
 	}
-	return asList(c.Method(methods))
+	return cmp.Or(f.response(c), asList(c.Method(methods)))
 }
 
 func lastLink(n *tree.Node) fluent.Link {
@@ -139,7 +139,7 @@ func lastLink(n *tree.Node) fluent.Link {
 // control lowers what fails, skips or merely runs its argument.
 func (f *File) control(c *fluent.Call) *tree.Node {
 	switch block := c.Block(); {
-	case c.Is("fail", "failBecauseExceptionWasNotThrown", "shouldHaveThrown"):
+	case c.Is("fail", "failWithMessage", "failWithActualExpectedAndMessage", "failWithActual", "failBecauseExceptionWasNotThrown", "shouldHaveThrown"):
 		return tree.Fail()
 	case c.Is("error") && len(c.Args) == 1:
 		return tree.Throw(c.Args[0])

@@ -58,6 +58,9 @@ func (f *File) Class(c Class) *tree.Node {
 		body = append(body, lower.SkipIf(tree.Name("the runner picks classes by name"), c.Span))
 	}
 	body = append(body, c.Members...)
+	if slices.ContainsFunc(c.Bases, isAssertionBase) {
+		body = append(body, asAssertion(c.Methods))
+	}
 	for _, method := range c.Methods {
 		body = append(body, f.method(c, method)...)
 	}
@@ -65,6 +68,23 @@ func (f *File) Class(c Class) *tree.Node {
 		return tree.Template(c.Name, body...).At(c.Span)
 	}
 	return tree.Class(c.Name, body...).At(c.Span)
+}
+
+func isAssertionBase(name string) bool {
+	return strings.HasPrefix(name, "Abstract") && strings.HasSuffix(name, "Assert")
+}
+
+// asAssertion lets the chains of a class that extends AssertJ be followed, and
+// returns its constructor.
+func asAssertion(methods []Method) *tree.Node {
+	for _, method := range methods {
+		lower.ReplaceReturns(method.Body, func(n *tree.Node) {
+			if name := n.Kid(0).Dotted(); name == "this" || name == "myself" {
+				n.Kids[0] = tree.Own("this")
+			}
+		})
+	}
+	return tree.Func(tree.Own(tree.Constructor).Text, []*tree.Node{lower.Subject()}, tree.Assign(tree.Name("actual"), lower.Subject()))
 }
 
 func (f *File) runsInnerClasses() bool { return f.uses("de.bechte.junit", "com.nitorcreations") }
@@ -80,6 +100,9 @@ func (f *File) method(c Class, m Method) []*tree.Node {
 	case m.Marks.Find(testMarks...) != nil, slices.ContainsFunc(m.Marks, isOwnTestMark),
 		m.Public && !m.Hidden && len(m.Params) == 0 && (isJUnit3 && strings.HasPrefix(m.Name, "test") || c.Marks.Find("Test") != nil && m.Marks.Find("DataProvider") == nil):
 		return []*tree.Node{tabulate(c, m, test(m))}
+	}
+	if neverReports(m.Body) && !tree.Block(m.Body...).Holds(tree.KindReturn, tree.KindAssign) {
+		m.Body = []*tree.Node{tree.Inert(neverReported, m.Body...)}
 	}
 	functions := []*tree.Node{tree.Func(m.Name, m.Params, m.Body...).At(m.Span)}
 	if provider := m.Marks.Find("DataProvider"); provider.Named("name").Is(tree.KindString) && provider.Named("name").Text != m.Name {
@@ -109,10 +132,12 @@ func test(m Method) *tree.Node {
 		body = slices.Insert(body, 0, tree.Skip().At(m.Span))
 	}
 	if neverReports(body) {
-		body = []*tree.Node{tree.Inert("is soft, and nothing calls assertAll", body...)}
+		body = []*tree.Node{tree.Inert(neverReported, body...)}
 	}
 	return tree.Test(tree.String(m.Name), append(skips(m.Marks), body...)...).At(m.Span)
 }
+
+const neverReported = "is soft, and nothing calls assertAll"
 
 // neverReports reports whether a test collects soft assertions and then forgets them.
 func neverReports(body []*tree.Node) bool {

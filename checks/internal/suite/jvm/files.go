@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/fluent"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
@@ -102,7 +103,8 @@ type File struct {
 	// Extensions are the names of its functions that take a receiver first.
 	Extensions map[string]bool
 
-	declared map[string]bool
+	declared   map[string]bool
+	shorthands fluent.Shorthands
 }
 
 func (f *File) uses(prefixes ...string) bool {

@@ -12,18 +12,44 @@ import (
 
 func (r *reader) step(c *fluent.Call) *tree.Node {
 	switch {
-	case !c.Called, c.Owner == nil && r.declared[c.Name]:
+	case !c.Called:
+		return nil
+	case c.Owner == nil && r.declared[c.Name]:
+		for i, arg := range c.Args {
+			if arg.Is(tree.KindPair) {
+				c.Args[i] = tree.Field("$"+arg.Kid(0).Text, arg.Kid(1))
+			}
+		}
 		return nil
 	case c.On("Assert", "TestCase"), c.On("parent") && strings.HasPrefix(c.Name, "assert"):
 		c.Owner = nil
 	}
 	if c.Owner != nil {
-		return cmp.Or(mocking(c), c.Method(methods))
+		return cmp.Or(response(c), mocking(c), c.Method(methods))
 	}
 	if known := cmp.Or(control(c), assertion(c), pestCall(c)); known != nil {
 		return known
 	}
 	return functions.Expand(c.Name, c.Args...)
+}
+
+// response lowers the assertions that Laravel and its like chain on a result.
+func response(c *fluent.Call) *tree.Node {
+	word, isAssertion := strings.CutPrefix(c.Name, "assert")
+	if !isAssertion || word == "" || c.Owner.Is(tree.KindName) && !strings.HasPrefix(c.Owner.Text, "$") && len(c.Rest) == 0 {
+		return nil
+	}
+	subject := lower.Subject()
+	if code := fluent.Status(word); code != nil && len(c.Args) == 0 {
+		word, c.Args = "Status", []*tree.Node{code}
+	}
+	if condition := responses.Expand(word, append([]*tree.Node{subject}, c.Args...)...); condition != nil {
+		return fluent.Chained(c, tree.Assert(condition))
+	}
+	if len(c.Rest) == 0 {
+		return nil
+	}
+	return fluent.Chained(c, c.After(subject))
 }
 
 func control(c *fluent.Call) *tree.Node {
@@ -104,6 +130,11 @@ func mocking(c *fluent.Call) *tree.Node {
 		switch {
 		case link.Is("with"):
 			method.Args = link.Args
+			for i, arg := range link.Args {
+				if arg.Is(tree.KindCall) && arg.Kid(0).Dotted() == "identicalTo" {
+					method.Args[i] = arg.Kid(1)
+				}
+			}
 		case counts[link.Name] != "":
 			mode = link
 		case link.Is("expects") && !link.Arg(0).Is(tree.KindString):

@@ -176,8 +176,9 @@ func (r *reader) method(n *lower.Node, marks lower.Marks) *tree.Node {
 	if len(rows) > 0 {
 		runs = append(runs, tree.List(rows...))
 	}
+	row := tree.Name("·row")
 	for i, provider := range runs {
-		runs[i] = tree.Each(function.Kid(0), tree.Op("values", provider), test).At(n.Span)
+		runs[i] = tree.Each(row, tree.Op("values", provider), tree.Bind(function.Kid(0), tree.Op("positional", row)), test).At(n.Span)
 	}
 	if len(runs) == 0 {
 		return test

@@ -22,13 +22,19 @@ var assertions = tree.Words{
 	"FileExists FileExist DirectoryExists DirectoryExist": "exists(a)", "MatchesSnapshot MatchesJsonSnapshot": "snapshot(a)",
 }.Spread()
 
+// responses are about a response, a.
+var responses = tree.Words{
+	"Status": "a.status == b", "Successful": "isType(a.status, successful)", "Json JsonFragment": "subset(a.json, b)", "ExactJson": "a.json == b",
+	"JsonPath": "a.json[b] == c", "See SeeText": "contains(a.body, b)", "DontSee": "!contains(a.body, b)",
+}.Spread()
+
 var functions = tree.Words{
 	"count sizeof strlen": "len(a)", "empty": "blank(a)", "isset": "a != nil", "is_null": "a == nil", "abs": "abs(a)", "strval": "text(a)",
 	"in_array": "contains(b, a)", "array_key_exists": "contains(keys(b), a)", "array_keys": "keys(a)", "preg_match": "matches(b, a)",
 	"str_contains": "contains(a, b)", "str_starts_with": "prefix(a, b)", "str_ends_with": "suffix(a, b)", "substr array_slice": "slice(a, b, c)",
 	"is_array": "isType(a, array)", "is_string": "isType(a, string)", "is_int": "isType(a, int)", "is_bool": "isType(a, bool)",
 	"is_float": "isType(a, float)", "is_object": "isType(a, object)", "is_resource": "isType(a, resource)", "is_callable": "isType(a, callable)",
-	"file_exists": "exists(a)", "anything": "any()", "equalTo identicalTo": "a",
+	"file_exists": "exists(a)", "anything": "any()", "equalTo": "a",
 }.Spread()
 
 var methods = tree.Words{"getMessage/0": "message(a)", "__toString/0": "text(a)", "count/0": "len(a)"}

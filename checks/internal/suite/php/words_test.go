@@ -7,7 +7,7 @@ import (
 )
 
 func TestWordsParse(t *testing.T) {
-	for _, words := range []tree.Words{assertions, functions, methods, operators, pest.Words} {
+	for _, words := range []tree.Words{assertions, responses, functions, methods, operators, pest.Words} {
 		if err := words.Validate(); err != nil {
 			t.Error(err)
 		}

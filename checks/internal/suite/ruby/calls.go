@@ -18,6 +18,8 @@ func (r *reader) step(c *fluent.Call) *tree.Node {
 			c.Args = gathered(c.Args)
 		}
 		return cmp.Or(structure(c), helperCall(c))
+	case c.Owner == nil && c.Is("matcher") && c.Block() != nil:
+		return customMatcher(c)
 	case c.Owner == nil, c.On("RSpec") && c.Called:
 		if known := cmp.Or(structure(c), control(c), r.expectation(c)); known != nil {
 			return known

@@ -38,7 +38,11 @@ func structure(c *fluent.Call) *tree.Node {
 	case c.Is("shared_examples", "shared_examples_for", "shared_context") && len(c.Args) > 1:
 		var body []*tree.Node
 		for i, param := range block.Kid(0).Kids {
-			body = append(body, tree.Fixture(fluent.Pattern(tree.Func("", []*tree.Node{param})).Text, argument(i)))
+			name, given := fluent.Pattern(tree.Func("", []*tree.Node{param})).Text, argument(i)
+			if param.Is(tree.KindPair) {
+				given = tree.If(keywords(), tree.Op("option", keywords(), tree.String(name)), given)
+			}
+			body = append(body, tree.Fixture(name, given))
 		}
 		return tree.Template(c.Args[0].Text, append(body, fluent.Body(block)...)...)
 	case c.Is("define_method") && len(c.Args) == 2 && strings.HasPrefix(cmp.Or(c.Args[0].Kid(0), c.Args[0]).Text, "test_"):
@@ -54,6 +58,9 @@ func isConstant(n *tree.Node) bool {
 // argument names what shared examples are given.
 func argument(position int) *tree.Node { return tree.Name("·argument" + strconv.Itoa(position)) }
 
+// keywords names the hash that shared examples are given last, or false.
+func keywords() *tree.Node { return tree.Name("·keywords") }
+
 func inclusion(c *fluent.Call) *tree.Node {
 	body := []*tree.Node{tree.Include(tree.Name(c.Args[0].Text))}
 	for i, arg := range gathered(c.Args[1:]) {
@@ -62,6 +69,13 @@ func inclusion(c *fluent.Call) *tree.Node {
 		} else {
 			body = slices.Insert(body, 0, tree.Bind(argument(i), arg))
 		}
+	}
+	if len(c.Args) > 1 {
+		named := tree.Bool(false)
+		if pairs := slices.DeleteFunc(slices.Clone(c.Args), func(arg *tree.Node) bool { return !arg.Is(tree.KindPair) }); len(pairs) > 0 {
+			named = tree.Record("", pairs...)
+		}
+		body = slices.Insert(body, 0, tree.Bind(keywords(), named))
 	}
 	if c.Is("include_context") || c.Is("include_examples") && len(c.Args) == 1 {
 		return lower.Several(body...)

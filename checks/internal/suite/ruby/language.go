@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/fluent"
@@ -18,7 +20,8 @@ import (
 var Language = &suite.Language{
 	Name:       "Ruby",
 	Extensions: []string{".rb"},
-	Parse:      parse,
+	Parse:      func(name string, content []byte) (*tree.File, error) { return parse(name, content, nil) },
+	ParseAmong: parse,
 	Holds:      holds,
 	Discovers:  discovers,
 	Resolve:    resolve,
@@ -90,9 +93,32 @@ type reader struct {
 	heredocs map[*lower.Node]*lower.Node
 	// methods holds the names of the file's methods, and says which take keywords.
 	methods map[string]bool
+	// matchers returns the names of the project's own matchers.
+	matchers   func() []string
+	shorthands fluent.Shorthands
 }
 
-func parse(_ string, content []byte) (*tree.File, error) {
+var matcherDefinition = regexp.MustCompile(`(?:Matchers\.define|\bmatcher)[ (]:(\w+)`)
+
+func ownMatchers(name string, content []byte, files suite.Neighbours) []string {
+	texts := [][]byte{content}
+	if files != nil {
+		for _, file := range slices.Concat(ambient(name, ""), files.Paths(root(name)+"/support"), files.Paths(root(name)+"/support/matchers")) {
+			texts = append(texts, files.Content(file))
+		}
+	}
+	var names []string
+	for _, text := range texts {
+		if bytes.Contains(text, []byte("atcher")) {
+			for _, match := range matcherDefinition.FindAllSubmatch(text, -1) {
+				names = append(names, string(match[1]))
+			}
+		}
+	}
+	return names
+}
+
+func parse(name string, content []byte, files suite.Neighbours) (*tree.File, error) {
 	source, err := lower.Parse(syntax.Ruby, content)
 	if err == nil {
 		err = source.Check("assert", "expect", "must_", "def test", "it ")
@@ -101,10 +127,12 @@ func parse(_ string, content []byte) (*tree.File, error) {
 		return nil, err
 	}
 	r := &reader{heredocs: heredocs(source.Root), methods: map[string]bool{}}
+	r.matchers = sync.OnceValue(func() []string { return ownMatchers(name, content, files) })
 	r.Walker = lower.NewWalker(plain, r.expressions(), r.statements())
 	file := tree.Func("", nil, r.Under(source.Root, "")...)
 	lower.DeclareLocals(file, isLocal)
 	body := lower.Append(file.Kid(1).Kids, tree.Import("*", support, ""))
+	r.shorthands = fluent.ShorthandsOf(body)
 	if body, err = fluent.Rewrite(body, r.step); err != nil {
 		return nil, err
 	}

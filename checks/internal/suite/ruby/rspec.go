@@ -127,7 +127,7 @@ func received(subject *tree.Node, links []fluent.Link, negated bool) *tree.Node 
 func (r *reader) matcher(subject, n *tree.Node) *tree.Node {
 	if n.Is(tree.KindOp) && len(n.Kids) == 2 {
 		switch {
-		case n.Kid(0).Dotted() == "be":
+		case n.Kid(0).Dotted() == "be", n.Kid(0).Dotted() == "a_value":
 			return tree.Op(n.Text, subject, n.Kid(1))
 		case n.Text == "&", n.Text == "|":
 			return tree.Op(n.Text+n.Text, r.matcher(subject, n.Kid(0)), r.matcher(subject, n.Kid(1)))
@@ -140,6 +140,11 @@ func (r *reader) matcher(subject, n *tree.Node) *tree.Node {
 	if last := links[len(links)-1]; len(links) > 1 && last.Is("and", "or") {
 		operator := map[string]string{"and": "&&", "or": "||"}[last.Name]
 		return tree.Op(operator, r.matcher(subject, n.Kid(0).Kid(0)), r.matcher(subject, last.Arg(0)))
+	}
+	if len(links) == 1 {
+		if own := r.shorthands.Match(links[0], r.step, func(n *tree.Node) *tree.Node { return r.matcher(subject, n) }); own != nil {
+			return own
+		}
 	}
 	return r.simpleMatcher(subject, links[0], links[1:])
 }
@@ -164,18 +169,49 @@ func (r *reader) simpleMatcher(subject *tree.Node, link fluent.Link, rest []flue
 	case link.Is("have_attributes") && link.Arg(0).Is(tree.KindRecord):
 		var parts []*tree.Node
 		for _, field := range link.Args[0].Kids {
-			parts = append(parts, refine(tree.Op("==", sent(subject, field.Kids[:1]), field.Kid(1))))
+			if part := sent(subject, field.Kids[:1]); isMatcher(field.Kid(1)) {
+				parts = append(parts, r.matcher(part, field.Kid(1)))
+			} else {
+				parts = append(parts, refine(tree.Op("==", part, field.Kid(1))))
+			}
 		}
 		return lower.All(parts...)
+	}
+	for _, arg := range link.Args {
+		openMatchers(arg)
 	}
 	if known := rspec.Known(subject, link); known != nil {
 		return known
 	}
-	if name, isPredicate := strings.CutPrefix(link.Name, "be_"); isPredicate {
+	if name, isPredicate := strings.CutPrefix(link.Name, "be_"); isPredicate && !slices.Contains(r.matchers(), link.Name) {
 		return sent(subject, append([]*tree.Node{tree.String(strings.TrimPrefix(strings.TrimPrefix(name, "a_"), "an_") + "?")}, link.Args...))
 	}
 	// A custom matcher is followed if the tests define it.
 	return tree.Call(tree.Name(link.Name), slices.Concat(link.Args, fluent.Answers(rest), []*tree.Node{tree.Field(actual, subject)})...)
+}
+
+// isMatcher reports whether an expected value is itself a matcher.
+func isMatcher(n *tree.Node) bool {
+	if n.Is(tree.KindOp) {
+		return n.Kid(0).Dotted() == "be" || n.Kid(0).Dotted() == "a_value"
+	}
+	root, links := fluent.Links(n)
+	return root == nil && len(links) > 0 && (strings.HasPrefix(links[0].Name, "be_") || strings.HasPrefix(links[0].Name, "a_value") ||
+		links[0].Called && links[0].Is("eq", "include", "match", "start_with", "end_with", "satisfy", "have_attributes"))
+}
+
+// openMatchers marks the matchers inside an expected hash or array as wildcards.
+func openMatchers(expected *tree.Node) {
+	if !expected.Is(tree.KindRecord) && !expected.Is(tree.KindList) && !expected.Is(tree.KindPair) {
+		return
+	}
+	for i, part := range expected.Kids {
+		if isMatcher(part) {
+			expected.Kids[i] = tree.Op("matches", part)
+		} else {
+			openMatchers(part)
+		}
+	}
 }
 
 const actual = "·actual"

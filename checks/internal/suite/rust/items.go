@@ -134,11 +134,11 @@ func isHelperModule(name string) bool {
 	return strings.Contains(name, "test") || slices.Contains([]string{"common", "support", "helpers", "util", "utils"}, name)
 }
 
-// methods lowers the methods of a type of the test code. Those of a trait are
-// called by the code under test, and are not followed.
+// methods lowers the methods of a type of the test code. Those of another's
+// trait are called by the code under test, and are not followed.
 func (r *reader) methods(n *lower.Node) *tree.Node {
-	if n.Get("trait") != nil {
-		return nil
+	if trait := n.Get("trait"); trait != nil {
+		return r.extension(lower.Simple(trait.Text()), n)
 	}
 	owner := lower.Simple(n.Get("type").Text())
 	var methods []*tree.Node
@@ -155,6 +155,18 @@ func (r *reader) methods(n *lower.Node) *tree.Node {
 		methods = append(methods, function)
 	}
 	return lower.Several(methods...)
+}
+
+// extension lowers the methods that assert, in a trait of the test code, to functions.
+func (r *reader) extension(trait string, implementation *lower.Node) *tree.Node {
+	var functions []*tree.Node
+	for _, method := range implementation.Get("body").All("function_item") {
+		if name := method.Get("name").Text(); r.traits[trait] && strings.Contains(method.Get("body").Text(), "assert") {
+			r.extensions[name] = true
+			functions = append(functions, tree.Func(name, r.Under(method, "parameters"), r.functionBody(method)...))
+		}
+	}
+	return lower.Several(functions...)
 }
 
 func (r *reader) functionBody(function *lower.Node) []*tree.Node {

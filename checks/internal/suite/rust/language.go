@@ -61,6 +61,8 @@ type reader struct {
 	inline []tree.Span
 	// functions, structs and macros are those that the test code declares.
 	functions, structs map[string]bool
+	// traits are the traits that it declares, and extensions their methods.
+	traits, extensions map[string]bool
 	macros             map[string][]rule
 	// depth is how many macros are open, and budget how much more they may expand to.
 	depth, budget int
@@ -76,7 +78,10 @@ func parse(name string, content []byte, files suite.Neighbours) (*tree.File, err
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{name: name, files: files, functions: map[string]bool{}, structs: map[string]bool{}, macros: map[string][]rule{}, budget: expansionBudget + 4*len(content)}
+	r := &reader{
+		name: name, files: files, functions: map[string]bool{}, structs: map[string]bool{},
+		traits: map[string]bool{}, extensions: map[string]bool{}, macros: map[string][]rule{}, budget: expansionBudget + 4*len(content),
+	}
 	r.Walker = lower.NewWalker(plain, r.expressions(), r.patterns())
 	file := &tree.File{}
 	if suite.IsTestPath(name) || isTestOnly(r.attributes(source.Root.All("inner_attribute_item"))) {
@@ -94,7 +99,7 @@ func parse(name string, content []byte, files suite.Neighbours) (*tree.File, err
 	if r.err != nil {
 		return nil, r.err
 	}
-	if file.Body, err = fluent.Rewrite(file.Body, step); err != nil {
+	if file.Body, err = fluent.Rewrite(file.Body, r.step); err != nil {
 		return nil, err
 	}
 	return file, nil
@@ -106,6 +111,8 @@ func (r *reader) survey(code *lower.Node) {
 		switch name := n.Get("name").Text(); n.Kind() {
 		case "function_item":
 			r.functions[name] = true
+		case "trait_item":
+			r.traits[name] = true
 		case "struct_item":
 			r.structs[name] = true
 		case "macro_definition":

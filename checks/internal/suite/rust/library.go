@@ -2,6 +2,7 @@ package rust
 
 import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/fluent"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
@@ -28,10 +29,14 @@ var functions = tree.Words{
 
 var constants = tree.Words{"None": "nil", "f64.EPSILON": "2.2e-16", "f32.EPSILON": "1.2e-7", "f64.MAX": "1e308", "f64.INFINITY": "1e308"}
 
-func step(c *fluent.Call) *tree.Node {
+func (r *reader) step(c *fluent.Call) *tree.Node {
 	switch name := c.Qualified(); {
 	case !c.Called:
 		return constants.Expand(name)
+	case c.Owner != nil && r.extensions[c.Name]:
+		return tree.Call(tree.Name(c.Name), append([]*tree.Node{c.Owner}, c.Args...)...)
+	case c.Is("assert") && c.Owner != nil && len(c.Args) == 0 && len(c.Rest) > 0:
+		return outcome(c)
 	case name == "Vec.new":
 		return tree.List()
 	case name == "catch_unwind" && len(c.Args) == 1:
@@ -54,4 +59,46 @@ func step(c *fluent.Call) *tree.Node {
 		return functions.Expand(name, c.Args...)
 	}
 	return c.Method(methods)
+}
+
+// outcome lowers what assert_cmd says of a program's run.
+func outcome(c *fluent.Call) *tree.Node {
+	var checks []*tree.Node
+	for len(c.Rest) > 0 && c.Rest[0].Is("success", "failure", "code", "stdout", "stderr") {
+		link := c.Next()
+		part, want := tree.Member(lower.Subject(), link.Name), link.Arg(0)
+		if link.Is("success", "failure") {
+			part, want = tree.Member(lower.Subject(), "code"), tree.Number("0")
+		}
+		condition := satisfies(part, want)
+		if link.Is("failure") {
+			condition = tree.Not(condition)
+		}
+		checks, c.Span = append(checks, tree.Assert(condition)), link.Span
+	}
+	if len(checks) == 0 {
+		return nil
+	}
+	return fluent.Chained(c, checks...)
+}
+
+// satisfies is what a predicate of the predicates crate, or a plain value, demands.
+func satisfies(subject, want *tree.Node) *tree.Node {
+	owner, link := fluent.Invocation(want)
+	switch {
+	case !want.Is(tree.KindCall):
+	case link.Is("not") && owner != nil:
+		return tree.Not(satisfies(subject, owner))
+	case link.Is("and") && owner != nil:
+		return lower.All(satisfies(subject, owner), satisfies(subject, link.Arg(0)))
+	case link.Is("or") && owner != nil:
+		return lower.Any(satisfies(subject, owner), satisfies(subject, link.Arg(0)))
+	case link.Is("is_match"):
+		return tree.Op("matches", subject, link.Arg(0))
+	case owner == nil:
+		if known := (fluent.Style{}).Known(subject, link); known != nil {
+			return known
+		}
+	}
+	return tree.Op("==", subject, want)
 }

@@ -77,6 +77,7 @@ func Call(callee *Node, args ...*Node) *Node {
 //	skipped(row)  skipped(row, marks) a table row that does not run; one that marks, as decorators, may skip
 //	mapped(a, f)  filtered(a, f)  all(a)  some(a)  slice(a, from, to)  count(n)
 //	arguments(row)                    a row as a list: itself, or a list of it alone
+//	positional(row)                   a record's values as a list; any other row as it is
 //	option(record, name)  text(a)     a field or else nil; a value as a string
 //	items(a)  provided(a)             a record's entries or a list's items; a Func's result or any other value
 //	stub(name, behaviour...)          a mock function, whose Funcs run once other code has it
