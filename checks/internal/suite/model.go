@@ -67,6 +67,8 @@ type Step struct {
 	*Value
 	// Effect says that the step is there for what it does, not for its result.
 	Effect bool
+	// Guarded says that it is taken only under a condition.
+	Guarded bool
 }
 
 // Relation is what a check demands of its subject.

@@ -255,7 +255,7 @@ func (m *machine) step(v *value, effect bool) {
 	if m.run == nil {
 		return
 	}
-	m.run.test.Steps = append(m.run.test.Steps, suite.Step{Value: v, Effect: effect})
+	m.run.test.Steps = append(m.run.test.Steps, suite.Step{Value: v, Effect: effect, Guarded: len(m.guards) > 0})
 	if effect {
 		m.run.history = suite.Mix(m.run.history, v.Hash)
 	}

@@ -42,6 +42,10 @@ type Change struct {
 	// deprecations maps each name to the number of such warnings that it gained.
 	deprecations map[string]int
 
+	successors []Successor
+	// nameWords tell the old names and paths of code from the new.
+	nameWords map[string]bool
+
 	// released is the project's own new version, if it has one.
 	released string
 
@@ -70,7 +74,7 @@ func Matters(name string) bool { return roleOf(name) != bystander }
 // NewChange compares the files of a change.
 func NewChange(head *git.Tree, files []File) *Change {
 	c := &Change{head: head, deleted: map[string]bool{}, mentioned: map[string]bool{}, declared: map[string]bool{}, branches: map[string]int{}, deprecations: map[string]int{}}
-	c.constants = map[string]*suite.Value{}
+	c.constants, c.nameWords = map[string]*suite.Value{}, map[string]bool{}
 	var before, after []unit
 	var manifests []File
 	for _, file := range files {
@@ -87,17 +91,21 @@ func NewChange(head *git.Tree, files []File) *Change {
 			if file.New.Kind == git.Absent && roleOf(file.Old.Path) == code {
 				c.deleted[Stem(file.Old.Path)] = true
 			}
-			// Code that is moved has new names, which its output may show.
-			c.opaque = c.opaque || file.Old.Path != file.New.Path && file.Old.Path != "" && file.New.Path != ""
+			if file.Old.Path != file.New.Path && file.Old.Path != "" && file.New.Path != "" {
+				c.opaque = c.opaque || roleOf(file.Path()) != code
+				c.noteNewName(file.Old.Path, file.New.Path)
+			}
 		}
 	}
 	c.compareManifests(manifests)
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
+	c.findSuccessors()
 	c.findChangedParts()
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
 	c.real, c.rewrites = c.isReal(), takesAway(c.removed, c.added, c.undeclared)
 	c.countBranches()
 	c.lost, c.gained = surplus(c.removed, c.added), surplus(c.added, c.removed)
+	c.keepWordsInUse(after)
 	for name, gone := range c.undeclared {
 		for _, word := range Words(name) {
 			c.lost.words[word] = c.lost.words[word] && gone // A rename drops no behaviour.
@@ -107,7 +115,7 @@ func NewChange(head *git.Tree, files []File) *Change {
 }
 
 func (c *Change) findChangedParts() {
-	before, after := partsOf(c.removed), partsOf(c.added)
+	before, after := partsOf(c.withNewNames(c.removed)), partsOf(c.added)
 	before, after = unmatched(before, after), unmatched(after, before)
 	c.logs = slices.ContainsFunc(slices.Concat(before, after), func(u unit) bool { return u.withoutLogging().hash != u.hash })
 	for _, side := range [][]unit{before, after} {
@@ -216,6 +224,17 @@ func surplus(units, others []unit) vocabulary {
 		}
 	}
 	return v
+}
+
+// keepWordsInUse takes back the lost words that went only with a whole declaration,
+// and that the changed files still use: they are not what it was about.
+func (c *Change) keepWordsInUse(remaining []unit) {
+	edited := surplus(slices.DeleteFunc(partsOf(c.removed), func(u unit) bool { return len(u.declares) > 0 && c.undeclared[u.declares[0]] }), nil)
+	for word := range surplus(remaining, nil).words {
+		if !edited.words[word] {
+			delete(c.lost.words, word)
+		}
+	}
 }
 
 // Real reports whether anything that a test could see has changed: more than

@@ -35,7 +35,7 @@ type reach struct {
 // these names. It is false only when the changed functions and constants, and
 // all that refer to them, are others.
 func (c *Change) MayAffect(ctx context.Context, uses *Uses) (bool, error) {
-	if c.opaque || c.showsVersion(uses) {
+	if c.opaque || c.showsVersion(uses) || c.showsNewName(uses) {
 		return true, nil
 	}
 	if c.logs && uses.watchesOutput() {

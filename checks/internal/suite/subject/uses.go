@@ -62,7 +62,7 @@ func UsesOfText(name string, content []byte) *Uses {
 // module that is used.
 func (c *Change) Removes(ctx context.Context, uses *Uses) (bool, error) {
 	for module := range uses.Modules {
-		if c.DeletesFileOf(module) {
+		if c.DeletesFileOf(module) && !c.carriesOn(uses) {
 			return true, nil
 		}
 	}
@@ -82,11 +82,33 @@ func (c *Change) Removes(ctx context.Context, uses *Uses) (bool, error) {
 	return false, nil
 }
 
-// Drops reports whether the change takes away a behaviour that is used: the
-// code lost a literal or a word of the test's, or a function that the test
-// calls lost a branch.
-func (c *Change) Drops(uses *Uses) bool {
-	return c.lost.overlaps(uses) || uses.any(func(name string) bool { return c.allBranches < 0 && c.branches[name] < 0 || c.deprecations[name] > 0 })
+// carriesOn reports whether something that is used is declared by the changed code of the head.
+func (c *Change) carriesOn(uses *Uses) bool {
+	return slices.ContainsFunc(c.added, func(u unit) bool { return len(u.declares) > 0 && uses.Names[u.declares[0]] })
+}
+
+// DeletesSubjectOf reports whether the source file that a test file is named after
+// is gone, and what the test uses has not moved elsewhere.
+func (c *Change) DeletesSubjectOf(testFile string, uses *Uses) bool {
+	return c.DeletesFileOf(testFile) && !c.carriesOn(uses)
+}
+
+// Drops reports whether the code lost a literal or a word that is used.
+func (c *Change) Drops(uses *Uses) bool { return c.lost.overlaps(uses) }
+
+// Narrows reports whether a function that is used lost a branch, or is newly deprecated.
+func (c *Change) Narrows(uses *Uses) bool {
+	return uses.any(func(name string) bool { return c.allBranches < 0 && c.branches[name] < 0 || c.deprecations[name] > 0 })
+}
+
+// Retains reports whether the changed code spells out an expected text or number as
+// often as it did, so that the behaviour behind it is still there.
+func (c *Change) Retains(expected *suite.Value) bool {
+	const shortestText = 8
+	isTelling := expected.Is(tree.KindString) && len(expected.Text) >= shortestText || expected.Is(tree.KindNumber) && len(expected.Text) > 1
+	return isTelling && !c.lost.literals[expected.Text] && slices.ContainsFunc(c.parts, func(u unit) bool {
+		return slices.ContainsFunc(u.tokens, func(t token) bool { return t.kind >= numeral && t.text == expected.Text })
+	})
 }
 
 // Renames reports whether the change gives something that is used another name.
@@ -128,7 +150,7 @@ func (v vocabulary) overlaps(uses *Uses) bool {
 
 // commonWords say nothing about which behaviour is meant.
 var commonWords = set(`the and for with not test should when return get set new nil null none true false err error string int value result
-	len length self thi fmt name data from that ha`)
+	len length self thi fmt name data from that ha byte bool boolean float double str void func def var let const assert expect equal`)
 
 func (v vocabulary) hasPartOf(literal string) bool {
 	const mostLiterals = 500

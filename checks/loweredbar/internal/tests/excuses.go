@@ -25,7 +25,7 @@ func (c *comparison) explains(a *account, e *entry) bool {
 	case rewritten:
 		return c.mayAffectCheck(e) || followsSetup(a, e) || followsLineNumbers(a, e)
 	case reinput:
-		return c.mayAffectCheck(e) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
+		return c.mayAffectCheck(e) && !c.isOtherCase(e, e.heir) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
 			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected) && !handsOverAnswer(e) ||
 			followsInput(setupOf(a.Before, e.check), setupOf(a.After, e.heir.check), literals(e.check.Subject), literals(e.heir.check.Subject))
 	case derived:
@@ -43,14 +43,14 @@ func (c *comparison) explains(a *account, e *entry) bool {
 			followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) {
 			return true
 		}
-		return trimsLongText(e) && c.alters(a.Before) || c.removes(subject.NewUses(e.check.Expected)) || headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
-			!e.heir.check.Subject.Holds(e.check.Subject) && c.wasReplaced(a, e)
+		return trimsLongText(e) && c.alters(a.Before) || c.saysNoAnotherWay(e) || !acceptsAnyError(e) && c.removes(subject.NewUses(e.check.Expected)) ||
+			headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
+				(!e.heir.check.Subject.Holds(e.check.Subject) || isPrecondition(&entry{check: e.heir.check})) && c.wasReplaced(a, e)
 	case removed:
 		if e.check.Subject.IsOp("identical") && c.mayAffect(a.Before, a.After) || e.check.Subject.IsOp("illTyped") && c.touchesSource() {
 			return true // The code may now give a copy, or accept the type.
 		}
-		uses.Title = c.cut(c.input.Change.Before, e.check.Site)
-		return isStillObserved(a, e) || stillCompletes(a, e) || c.drops(a.Before, uses) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
+		return isStillObserved(a, e) || stillCompletes(a, e) || c.wentWithItsBehaviour(a, e) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
 	default:
 		return false
 	}
@@ -208,14 +208,19 @@ func (c *comparison) wasReplaced(a *account, e *entry) bool {
 				rank(o.check.Claim) < min(rank(e.check.Claim), rankClose) {
 				continue
 			}
+			if from != a.own && throws(o.check.Claim) && !throws(e.check.Claim) && a.After != nil {
+				continue // A refusal elsewhere says nothing of this test's result.
+			}
 			if from == a.fresh && len(missing(calls, subject.NewUses(o.check.Subject).Names))*2 > len(calls) {
 				continue
 			}
 			if !c.alters(a.Before) {
 				return false
 			}
-			o.takenBy = e
-			return true
+			if c.mayReplace(a, e, o) {
+				o.takenBy = e
+				return true
+			}
 		}
 	}
 	return false

@@ -16,7 +16,7 @@ func compareExpected(old, now *suite.Value) outcome {
 	switch {
 	case old == nil || now == nil || old.Same(now):
 		return holds
-	case isWildcard(now) && !isWildcard(old):
+	case isWildcard(now) && !isWildcard(old), old.Kind != now.Kind && hidesValue(old, now), len(old.Args) != len(now.Args) && hidesValue(old, now):
 		return looser
 	case old.IsScalar() && now.IsScalar():
 		if old.IsZero() && now.IsZero() && (old.Is(tree.KindNil) || now.Is(tree.KindNil)) {
@@ -53,6 +53,19 @@ func isData(v *suite.Value) bool {
 
 func isWildcard(v *suite.Value) bool {
 	return v.IsOp("any") || v.IsOp("approx") || v.IsOp("subset") || v.IsOp("contains") || v.IsOp("matches") || v.Is(tree.KindName) && (v.Text == "ANY" || v.Text == "Anything")
+}
+
+// hidesValue reports whether a wildcard has come and a literal has gone.
+func hidesValue(old, now *suite.Value) bool {
+	wildcards := 0
+	for sign, v := range map[int]*suite.Value{-1: old, 1: now} {
+		v.Walk(func(part *suite.Value) {
+			if isWildcard(part) {
+				wildcards += sign
+			}
+		})
+	}
+	return wildcards > 0 && len(missing(literals(old), literals(now))) > 0
 }
 
 func compareRecords(old, now *suite.Value) outcome {

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -26,6 +27,22 @@ func isForced(test *suite.Test, check *suite.Check) bool {
 	}
 	last := test.Steps[check.After-1]
 	return last.IsOp("set") && last.Args[0].Same(check.Subject.Args[0]) && last.Args[1].Text == check.Subject.Text
+}
+
+// recordsAnswer reports whether a test stores a result in the very file from
+// which it then reads what to expect.
+func recordsAnswer(test *suite.Test, check *suite.Check) bool {
+	if check.Expected == nil || !check.Expected.Computed {
+		return false
+	}
+	return slices.ContainsFunc(stepsBefore(test, check), func(step suite.Step) bool {
+		name := strings.ToLower(headOf(step.Value))
+		if step.Guarded || !strings.Contains(name, "write") && name != "dump" && name != "file_put_contents" || !step.Holds(check.Subject) {
+			return false
+		}
+		read, written := literals(check.Expected), literals(step.Value)
+		return slices.ContainsFunc(missing(read, literals(check.Subject)), func(name string) bool { return written[name] && strings.Contains(name, ".") })
+	})
 }
 
 // patchesOf lists the fields that a test overwrites in either side of an equality,

@@ -54,12 +54,12 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 	}
 	uses := usesOf(a.Before)
 	uses.Title += " " + c.cut(c.input.Change.Before, a.Before.Place)
-	deletedWithFile := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesFileOf(a.Before.Path), nil })
+	deletedWithFile := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesSubjectOf(a.Before.Path, uses), nil })
 	if deletedWithFile || c.removes(uses) {
 		return
 	}
 	switch place, found := c.remains(a.Before); {
-	case (!found || a.Before.Row) && c.drops(a.Before, uses):
+	case (!found || a.Before.Row) && (c.drops(a.Before, uses) || c.narrows(a.Before, uses, lost...)):
 	case found && a.Before.Row && slices.ContainsFunc(a.family.free(), func(o *offer) bool { return o.test.Row }) && !c.isComment(place):
 		// The row is still there, and the test around it was reworked.
 	case found:

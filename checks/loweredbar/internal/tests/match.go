@@ -23,7 +23,7 @@ func (e *entry) canFail(o *offer) outcome {
 	switch {
 	case o.check.Inert != "":
 		return inert
-	case isForced(o.test, o.check) && !isForced(e.test, e.check):
+	case isForced(o.test, o.check) && !isForced(e.test, e.check), recordsAnswer(o.test, o.check) && !recordsAnswer(e.test, e.check):
 		return circular
 	case len(e.newPatches(o)) > 0:
 		return patched

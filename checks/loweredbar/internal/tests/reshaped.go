@@ -31,12 +31,13 @@ func handsOverAnswer(e *entry) bool {
 func (c *comparison) followsNesting(a *account, e *entry) bool {
 	isCall := func(v *suite.Value) bool { return v.Is(tree.KindCall) }
 	result := baseOf(e.check.Subject, isCall)
-	if result == nil || !is(e.check.Claim, suite.Equal) || !isTelling(e.check.Expected) {
+	if result == nil || !is(e.check.Claim, suite.Equal) {
 		return false
 	}
 	return slices.ContainsFunc(a.own.free(), func(o *offer) bool {
 		return o.takenBy == nil && e.canFail(o) == holds && is(o.check.Claim, suite.Equal) &&
-			result.Same(baseOf(o.check.Subject, isCall)) && o.check.Expected.Holds(e.check.Expected)
+			result.Same(baseOf(o.check.Subject, isCall)) && o.check.Expected.Holds(e.check.Expected) &&
+			(isTelling(e.check.Expected) || o.check.Expected.Field(headOf(e.check.Subject)) != nil)
 	}) && c.mayAffect(a.Before, a.After)
 }
 

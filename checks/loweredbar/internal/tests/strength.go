@@ -164,6 +164,9 @@ func compareAlike(old, now suite.Claim) outcome {
 		if staysWithin(old.Expected, now.Expected, toleranceOf(old)) && compareTolerance(old.Tolerance, now.Tolerance) == holds {
 			return holds
 		}
+		if changesUnit(old, now) {
+			return rewritten
+		}
 		return max(compareTolerance(old.Tolerance, now.Tolerance), compareExpected(old.Expected, now.Expected))
 	case suite.Below, suite.Above:
 		return compareBound(old, now)
@@ -232,6 +235,13 @@ func repeatsOperand(matcher *suite.Value) bool {
 		}
 	}
 	return false
+}
+
+// changesUnit reports whether a tolerance grew no more than the expected number did.
+func changesUnit(old, now suite.Claim) bool {
+	was, _ := old.Expected.Number()
+	is, _ := now.Expected.Number()
+	return was != 0 && math.Abs(is) >= 2*math.Abs(was) && toleranceOf(now) > 0 && toleranceOf(now) <= toleranceOf(old)*math.Abs(is/was)*(1+1e-9)
 }
 
 func toleranceOf(c suite.Claim) float64 {

@@ -59,7 +59,11 @@ func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 		c.changed[file.New.Path] = file.Old != file.New
 	}
 	c.compareFiles()
-	for _, account := range settle(changed, c.homes) {
+	accounts := settle(changed, c.homes)
+	if c.followRenames(accounts) {
+		accounts = settle(changed, c.homes)
+	}
+	for _, account := range accounts {
 		if ctx.Err() == nil {
 			c.judge(account)
 		}
@@ -91,10 +95,6 @@ func (c *comparison) ask(question func(*subject.Change) (bool, error)) bool {
 
 func (c *comparison) removes(uses *subject.Uses) bool {
 	return c.ask(func(s *subject.Change) (bool, error) { return s.Removes(c.ctx, uses) })
-}
-
-func (c *comparison) drops(test *suite.Test, uses *subject.Uses) bool {
-	return c.ask(func(s *subject.Change) (bool, error) { return s.Drops(uses), nil }) && c.mayAffect(test)
 }
 
 func (c *comparison) introduces(uses *subject.Uses) bool {
