@@ -23,7 +23,8 @@ func (m *machine) noteComplaints(mark int, condition *value, place suite.Place) 
 		}
 		seen[w.variable] = true
 		earlier, now := m.run.complaints[w.old], w.variable.value
-		isFresh := w.old == nilValue && now.Arg(1).Is(tree.KindList) || w.old.Is(tree.KindList) && w.old.IsZero() ||
+		isFresh := w.old == nilValue && now.Arg(1) != nil && (now.Arg(1).Is(tree.KindList) || isNewError(now.Arg(1))) ||
+			w.old.Is(tree.KindNumber) && w.old.IsZero() && now.Arg(1).Same(number(1)) || w.old.Is(tree.KindList) && w.old.IsZero() ||
 			w.old.Is(tree.KindBool) && now.Arg(1).Is(tree.KindBool)
 		if now.IsOp("either") && (earlier != nil || isFresh) {
 			m.run.complaints[now] = append(slices.Clip(earlier), suite.Guard{When: condition, Place: place})
@@ -63,8 +64,12 @@ func (m *machine) claimNoComplaints(claim suite.Claim, guards []guard) bool {
 		return false
 	}
 	startsTrue := claim.Subject.Arg(0).Same(trueValue)
-	saysNothing := !claim.Negated && (claim.Relation == suite.Empty || claim.Relation == suite.Equal && claim.Expected.IsZero()) ||
+	saysNothing := !claim.Negated && (claim.Relation == suite.Empty || (claim.Relation == suite.Equal || claim.Relation == suite.Below) && claim.Expected.IsZero()) ||
 		claim.Negated && claim.Relation == suite.Truthy
+	if len(complaints) == 1 && claim.Subject.Args[0].Same(falseValue) && claim.Relation == suite.Truthy && !claim.Negated {
+		m.claim(complaints[0].When, complaints[0].Place, guards) // The flag says that something was found.
+		return true
+	}
 	if startsTrue && (claim.Relation != suite.Truthy || claim.Negated) || !startsTrue && !saysNothing {
 		return false
 	}

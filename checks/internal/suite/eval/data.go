@@ -81,6 +81,12 @@ func (m *machine) member(owner *value, name string) *value {
 		if field := m.storedField(owner, name); field != nil {
 			return field
 		}
+		for _, field := range owner.Args {
+			// In Go, the fields of an embedded struct are its owner's too.
+			if inner := field.Arg(1); inner.Is(tree.KindRecord) && inner.Text == field.Args[0].Text && inner.Field(name) != nil {
+				return inner.Field(name)
+			}
+		}
 		if m.fixed[owner] {
 			return nilValue
 		}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -105,6 +106,17 @@ func foldView(name string, of *value, rest []*value) *value {
 		}
 		return suite.NewValue(tree.KindList, "", fields...)
 	case name == "positional":
+		return of
+	case name == "whole":
+		if n, isNumber := of.Number(); isNumber && n != math.Trunc(n) {
+			return number(math.Trunc(n))
+		}
+		return of
+	case name == "without" && len(rest) == 1 && of.Kind == tree.KindRecord && isLiteral(of):
+		left := suite.NewValue(tree.KindRecord, of.Text, slices.DeleteFunc(slices.Clone(of.Args), func(field *value) bool { return field.Arg(0).Same(rest[0]) })...)
+		left.Plain = true
+		return left
+	case name == "without":
 		return of
 	case name == "arguments":
 		return suite.NewValue(tree.KindList, "", of)

@@ -1,6 +1,11 @@
 package eval
 
-import "github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+import (
+	"slices"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
 
 func (m *machine) operator(n *node, s *scope) *value {
 	switch n.Text {
@@ -27,6 +32,8 @@ func (m *machine) operator(n *node, s *scope) *value {
 		if operands := m.evalAll(n.Kids, s); len(operands) > 1 {
 			return compared(operands)
 		}
+	case "readBack":
+		return m.readBack(m.eval(n.Kid(0), s))
 	case "ref":
 		return m.reference(n.Kid(0), s)
 	}
@@ -66,4 +73,23 @@ func (m *machine) reference(target *node, s *scope) *value {
 		}
 	}
 	return v
+}
+
+// readBack sees through a golden file that the test always rewrites before reading it.
+func (m *machine) readBack(read *value) *value {
+	const lookBack = 16
+	if m.run == nil || read.Arg(1) == nil {
+		return read
+	}
+	steps := m.run.test.Steps
+	for _, step := range slices.Backward(steps[max(0, len(steps)-lookBack):]) {
+		if step.Same(read) || read.Args[1].Holds(step.Value) {
+			continue
+		}
+		if step.Arg(0) != nil && step.Args[0].Text == "WriteFile" && step.Arg(1).Same(read.Args[1]) && !step.Guarded && step.Arg(2) != nil && step.Args[2].Computed {
+			return suite.NewValue(tree.KindList, "", step.Args[2], nilValue)
+		}
+		break
+	}
+	return read
 }

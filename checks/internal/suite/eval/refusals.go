@@ -73,19 +73,33 @@ func (m *machine) claimAccepted(call *value, guards []guard) {
 // withoutErrors turns "a helper's error is nil" into the conditions under which it
 // is. It returns nil for any other condition.
 func withoutErrors(condition *value) *value {
-	choice := condition.Arg(0)
-	if !condition.IsOp("==") || condition.Arg(1) != nilValue || !choice.IsOp("if") || len(choice.Args) != 3 {
+	choice, none := condition.Arg(0), condition.Arg(1)
+	if !condition.IsOp("==") || none != nilValue && (!none.Is(tree.KindString) || !none.IsZero()) {
 		return nil
 	}
+	if none == nilValue && choice.Is(tree.KindCall) && choice.Args[0].Text == "Join" && choice.Args[0].Module == "errors" {
+		all := trueValue
+		for _, joined := range choice.Args[1:] {
+			all = and(all, op("==", joined, nilValue))
+		}
+		return all
+	}
+	if !choice.IsOp("if") || len(choice.Args) != 3 {
+		return nil
+	}
+	// A helper may also say what is wrong in a text, which is empty when nothing is.
+	complains := func(v *value) bool {
+		return isNewError(v) || none != nilValue && (v.Is(tree.KindString) && !v.IsZero() || v.Is(tree.KindCall) && v.Args[0].Text == "Sprintf")
+	}
 	when, then, otherwise := choice.Args[0], choice.Args[1], choice.Args[2]
-	if isNewError(otherwise) {
+	if complains(otherwise) {
 		when, then, otherwise = not(when), otherwise, then
 	}
 	switch passedOn := op("!=", then, nilValue).Same(when); {
-	case !isNewError(then) && !passedOn:
+	case !complains(then) && !passedOn:
 		return nil
-	case otherwise == nilValue:
+	case otherwise.Same(none):
 		return not(when)
 	}
-	return and(not(when), op("==", otherwise, nilValue))
+	return and(not(when), op("==", otherwise, none))
 }

@@ -23,6 +23,9 @@ func (l *lowerer) call(e *ast.CallExpr) *tree.Node {
 	switch callee := ast.Unparen(e.Fun).(type) {
 	case *ast.Ident:
 		known = l.builtin(callee.Name, args)
+		if _, isSlice := firstOf(e.Args).(*ast.ArrayType); isSlice && callee.Name == "make" && len(args) > 1 && args[1].Is(tree.KindNumber) && args[1].Text == "0" {
+			known = tree.List()
+		}
 	case *ast.SelectorExpr:
 		known = l.selectorCall(callee, args)
 		if (known.Is(tree.KindAssert) || known.Is(tree.KindFail)) && (l.isSpare(callee.X) || len(e.Args) > 0 && l.isSpare(e.Args[0])) {
@@ -38,6 +41,13 @@ func (l *lowerer) call(e *ast.CallExpr) *tree.Node {
 		known.At(l.span(e))
 	}
 	return known
+}
+
+func firstOf(args []ast.Expr) ast.Expr {
+	if len(args) == 0 {
+		return nil
+	}
+	return args[0]
 }
 
 // callee leaves out the type arguments of a generic function.
@@ -64,6 +74,10 @@ func (l *lowerer) isType(e ast.Expr) bool {
 
 func (l *lowerer) builtin(name string, args []*tree.Node) *tree.Node {
 	switch {
+	case strings.Contains(name, "int") && conversions[name] && len(args) == 1 && args[0].Is(tree.KindName):
+		return tree.Op("whole", args[0])
+	case name == "delete" && len(args) == 2 && args[0].Is(tree.KindName):
+		return tree.Block(tree.Assign(args[0], tree.Op("without", args...)), tree.Call(tree.Name(name), args...))
 	case conversions[name] && len(args) == 1:
 		return args[0]
 	case name == "panic":
@@ -86,8 +100,14 @@ func (l *lowerer) selectorCall(callee *ast.SelectorExpr, args []*tree.Node) *tre
 			return known
 		}
 	}
+	switch isFuzzer := l.fuzzer != "" && typeName(callee.X) == l.fuzzer; {
+	case isFuzzer && name == "Add":
+		return tree.Assign(seeds(), tree.Op("append", seeds(), tree.Spread(tree.List(tree.List(args...).At(l.span(callee))))))
+	case isFuzzer && name == "Fuzz":
+		return fuzz(lower.Last(args))
+	}
 	if l.isTester(callee.X) {
-		return l.testerCall(name, args, l.span(callee))
+		return l.testerCall(name, args)
 	}
 	if owner, ok := callee.X.(*ast.Ident); ok && l.imports[owner.Name] != "" {
 		return packageCall(l.imports[owner.Name], name, args)
@@ -97,6 +117,9 @@ func (l *lowerer) selectorCall(callee *ast.SelectorExpr, args []*tree.Node) *tre
 	}
 	if len(args) == 0 && name == "Error" {
 		return tree.Op("message", l.expr(callee.X))
+	}
+	if len(args) == 1 && name == "Equal" && l.imports["time"] != "" {
+		return tree.Op("==", l.expr(callee.X), args[0])
 	}
 	if len(args) == 1 && name == "MatchString" {
 		return tree.Op("matches", args[0], l.expr(callee.X))
@@ -134,13 +157,17 @@ func packageCall(module, name string, args []*tree.Node) *tree.Node {
 	case library == "gomock" && name == "Eq" && len(args) == 1:
 		return args[0]
 	}
-	return idioms.Expand(library+"."+name, args...)
+	return cmp.Or(libraryCall(library+"."+name, args), idioms.Expand(library+"."+name, args...))
 }
 
 // assertion lowers one of testify's assertions, without its *testing.T.
 func assertion(name string, args []*tree.Node) *tree.Node {
 	if _, listed := assertions[name]; !listed {
 		name = strings.TrimSuffix(name, "f")
+	}
+	if (name == "NoFileExists" || name == "NoDirExists") && len(args) > 0 {
+		failure := tree.Index(tree.Call(tree.Name("Stat"), args[0]), tree.Number("1"))
+		return tree.Assert(idioms.Expand("os.IsNotExist", failure))
 	}
 	if name == "EventuallyWithT" && len(args) > 0 {
 		return tree.Call(args[0], tree.Op("tester"))
@@ -154,7 +181,7 @@ func assertion(name string, args []*tree.Node) *tree.Node {
 	return nil
 }
 
-func (l *lowerer) testerCall(name string, args []*tree.Node, at tree.Span) *tree.Node {
+func (l *lowerer) testerCall(name string, args []*tree.Node) *tree.Node {
 	switch name {
 	case "Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow":
 		return tree.Fail()
@@ -164,10 +191,6 @@ func (l *lowerer) testerCall(name string, args []*tree.Node, at tree.Span) *tree
 		return tree.Nil()
 	case "Run":
 		return l.subtest(args)
-	case "Add":
-		return tree.Assign(seeds(), tree.Op("append", seeds(), tree.Spread(tree.List(tree.List(args...).At(at)))))
-	case "Fuzz":
-		return fuzz(lower.Last(args))
 	}
 	return nil
 }
@@ -188,8 +211,8 @@ func (l *lowerer) asValue(e *ast.SelectorExpr) *tree.Node {
 	var meaning *tree.Node
 	switch owner, _ := e.X.(*ast.Ident); {
 	case owner == nil:
-	case l.testers[owner.Name] && (slices.Contains(failures, e.Sel.Name) || strings.HasPrefix(e.Sel.Name, "Skip")):
-		meaning = l.testerCall(e.Sel.Name, nil, l.span(e))
+	case l.testers[owner.Name] && slices.Contains([]string{"Errorf", "Fatal", "Fatalf", "FailNow", "Skipf"}, e.Sel.Name):
+		meaning = l.testerCall(e.Sel.Name, nil)
 	case strings.Contains(l.imports[owner.Name], "testify/") && assertions[e.Sel.Name] != "":
 		meaning = assertion(e.Sel.Name, params[1:])
 	}
@@ -215,7 +238,7 @@ func (l *lowerer) isTester(e ast.Expr) bool {
 	case *ast.Ident:
 		return l.testers[owner.Name]
 	case *ast.SelectorExpr:
-		return owner.Sel.Name == "t" || owner.Sel.Name == "T" || owner.Sel.Name == "tb"
+		return owner.Sel.Name == "t" || owner.Sel.Name == "T" || owner.Sel.Name == "tb" || l.hasField(owner.Sel.Name, "TB")
 	case *ast.CallExpr:
 		return len(owner.Args) == 0 && (typeName(owner.Fun) == "T" || typeName(owner.Fun) == "GinkgoT")
 	}
@@ -228,6 +251,8 @@ func (l *lowerer) isAsserter(e ast.Expr) bool {
 	switch owner := e.(type) {
 	case *ast.Ident:
 		return l.asserters[owner.Name]
+	case *ast.SelectorExpr:
+		return l.hasField(owner.Sel.Name, "Assertions")
 	case *ast.CallExpr:
 		callee, ok := owner.Fun.(*ast.SelectorExpr)
 		if !ok {
@@ -239,6 +264,9 @@ func (l *lowerer) isAsserter(e ast.Expr) bool {
 	}
 	return false
 }
+
+// hasField reports whether a struct of the file has a field of a name and a type.
+func (l *lowerer) hasField(name, kind string) bool { return l.fields[[2]string{name, kind}] }
 
 // isSpare reports whether an expression is a testing.T that the test made itself.
 func (l *lowerer) isSpare(e ast.Expr) bool {

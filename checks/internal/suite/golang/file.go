@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"path"
 	"slices"
 	"strconv"
@@ -28,6 +29,10 @@ type lowerer struct {
 	testers, asserters map[string]bool
 	// spares holds those of the current function that no runner reads.
 	spares map[string]bool
+	// fields holds the name and the type of each field of those types.
+	fields map[[2]string]bool
+	// fuzzer is the name of the current function's *testing.F, or "".
+	fuzzer string
 	// muted holds the types that stand in for a testing.T and fail nothing.
 	muted map[string]bool
 	// abandoned holds the go statements that nothing waits for.
@@ -52,7 +57,7 @@ func newLowerer(positions *token.File, syntax *ast.File) *lowerer {
 		positions: positions, syntax: syntax,
 		imports: map[string]string{}, types: map[string]ast.Expr{},
 		testers: map[string]bool{"t": true}, asserters: map[string]bool{}, spares: map[string]bool{},
-		muted: map[string]bool{}, abandoned: map[ast.Stmt]bool{},
+		fields: map[[2]string]bool{}, muted: map[string]bool{}, abandoned: map[ast.Stmt]bool{},
 		matchers: map[*tree.Node]bool{}, entries: map[*tree.Node]bool{}, lateHooks: map[*tree.Node]bool{}, started: map[string]bool{},
 	}
 }
@@ -95,8 +100,20 @@ func (l *lowerer) noteTypes(d *ast.GenDecl) {
 	for _, spec := range d.Specs {
 		if t, ok := spec.(*ast.TypeSpec); ok {
 			l.types[t.Name.Name] = t.Type
+			for _, field := range fieldsOf(t.Type) {
+				for _, name := range field.Names {
+					l.fields[[2]string{name.Name, typeName(field.Type)}] = true
+				}
+			}
 		}
 	}
+}
+
+func fieldsOf(t ast.Expr) []*ast.Field {
+	if structure, ok := t.(*ast.StructType); ok {
+		return structure.Fields.List
+	}
+	return nil
 }
 
 func (l *lowerer) declaration(d *ast.GenDecl) []*tree.Node {
@@ -168,6 +185,7 @@ func (l *lowerer) valueSpec(s *ast.ValueSpec, constant bool) []*tree.Node {
 func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 	clear(l.spares)
 	clear(l.asserters)
+	l.fuzzer = ""
 	name, span := d.Name.Name, l.span(d)
 	if d.Recv != nil && len(d.Recv.List) == 1 {
 		return l.method(d)
@@ -176,13 +194,16 @@ func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 		l.noteAbandoned(d.Body)
 	}
 	params := l.parameters(d.Type.Params)
+	if hasTestPrefix(name, "Fuzz") && len(params) == 1 {
+		l.fuzzer = params[0].Text
+	}
 	body := l.functionBody(d.Type, d.Body)
 	function := tree.Func(name, params, body...).At(span)
 	switch {
 	case name == "TestMain", name == "init":
-		return nil
+		return trimmedTables(body)
 	case (hasTestPrefix(name, "Test") || hasTestPrefix(name, "Fuzz")) && len(params) == 1:
-		if hasTestPrefix(name, "Fuzz") {
+		if l.fuzzer != "" {
 			body = slices.Concat([]*tree.Node{tree.Bind(seeds(), tree.Nil())}, body)
 		}
 		return []*tree.Node{function, tree.Test(tree.String(name), l.bindTester(params, body)...).At(span)}
@@ -219,8 +240,12 @@ func (l *lowerer) method(d *ast.FuncDecl) []*tree.Node {
 	owner := typeName(d.Recv.List[0].Type)
 	params := l.parameters(d.Recv)
 	receiver := params[0].Text
-	isSuite := embedsSuite(l.types[owner]) || strings.HasSuffix(owner, "Suite")
-	l.asserters[receiver] = isSuite
+	isSuite := embeds(l.types[owner], "Suite") || strings.HasSuffix(owner, "Suite")
+	l.asserters[receiver] = isSuite || embeds(l.types[owner], ".Assertions")
+	if !l.testers[receiver] && (embeds(l.types[owner], "testing.T") || embeds(l.types[owner], "testing.TB")) {
+		l.testers[receiver] = true
+		defer delete(l.testers, receiver)
+	}
 	params = append(params, l.parameters(d.Type.Params)...)
 	method := tree.Func(owner+"."+d.Name.Name, params, l.functionBody(d.Type, d.Body)...).At(l.span(d))
 	if !isSuite || !strings.HasPrefix(d.Name.Name, "Test") {
@@ -236,15 +261,11 @@ func (l *lowerer) method(d *ast.FuncDecl) []*tree.Node {
 	return []*tree.Node{method, tree.Group(tree.String(owner), l.unlessStarted(owner), tree.Test(tree.String(d.Name.Name), body...).At(l.span(d)))}
 }
 
-func embedsSuite(t ast.Expr) bool {
-	if structure, ok := t.(*ast.StructType); ok {
-		for _, field := range structure.Fields.List {
-			if len(field.Names) == 0 && strings.HasSuffix(typeName(field.Type), "Suite") {
-				return true
-			}
-		}
-	}
-	return false
+// embeds reports whether a struct embeds a type whose name has a suffix.
+func embeds(t ast.Expr, suffix string) bool {
+	return slices.ContainsFunc(fieldsOf(t), func(field *ast.Field) bool {
+		return len(field.Names) == 0 && strings.HasSuffix(types.ExprString(field.Type), suffix)
+	})
 }
 
 func (l *lowerer) parameters(fields *ast.FieldList) []*tree.Node {

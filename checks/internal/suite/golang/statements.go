@@ -22,6 +22,9 @@ func (l *lowerer) functionBody(signature *ast.FuncType, body *ast.BlockStmt) []*
 		}
 	}
 	nodes = append(nodes, l.statements(body.List)...)
+	if only := tree.Block(nodes...).Kid(0); only.Is(tree.KindReturn) && only.Kid(0).Is(tree.KindOp) && only.Kid(0).Text == "ref" && signature.Params.NumFields() == 1 {
+		only.Kids[0] = only.Kid(0).Kid(0) // Nothing writes through the pointer that ptr(v) makes.
+	}
 	if len(names) > 0 {
 		tree.Block(nodes...).Walk(func(n *tree.Node) bool {
 			if n.Kind == tree.KindReturn && n.Kid(0) == nil {
@@ -91,8 +94,14 @@ func (l *lowerer) statement(statement ast.Stmt) *tree.Node {
 	case *ast.ForStmt:
 		return scoped(l.statement(s.Init), tree.Loop(l.expr(s.Cond), l.block(s.Body), l.statement(s.Post)))
 	case *ast.RangeStmt:
-		pattern := tree.List(l.expr(s.Key), l.expr(s.Value))
-		return tree.Each(pattern, tree.Op("entries", l.expr(s.X)), l.statements(s.Body.List)...).At(l.span(s))
+		if found := l.search(s); found != nil {
+			return found
+		}
+		pattern, items := tree.List(l.expr(s.Key), l.expr(s.Value)), tree.Op("entries", l.expr(s.X))
+		if keys := items.Kid(0); keys.Is(tree.KindOp) && keys.Text == "keys" {
+			pattern, items = cmp.Or(pattern.Kid(1), pattern.Kid(0)), keys
+		}
+		return tree.Each(pattern, items, l.statements(s.Body.List)...).At(l.span(s))
 	case *ast.SwitchStmt:
 		return l.valueSwitch(s)
 	case *ast.TypeSwitchStmt:

@@ -26,7 +26,7 @@ var assertions = tree.Words{
 	"IsType": "isType(b, a)", "Implements": "isType(b, a)",
 	"Panics": "raises(a)", "NotPanics": "!raises(a)", "PanicsWithValue": "watch(b) == a", "PanicsWithError": "raises(b, nil, a)",
 	"Eventually": "a()", "Never": "!a()",
-	"FileExists": "exists(a)", "DirExists": "exists(a)", "NoFileExists": "!exists(a)", "NoDirExists": "!exists(a)",
+	"FileExists": "exists(a)", "DirExists": "exists(a)",
 }
 
 // idioms are library functions that tests compare with.
@@ -39,6 +39,7 @@ var idioms = tree.Words{
 	"strings.HasSuffix": "suffix(a, b)", "bytes.HasSuffix": "suffix(a, b)",
 	"errors.Is": "is(a, b)", "errors.As": "isType(a, b)", "os.IsNotExist": "is(a, ErrNotExist)",
 	"sort.StringSlice": "a", "sort.IntSlice": "a", "assert.ObjectsAreEqual": "b == a", "assert.ObjectsAreEqualValues": "b == a",
+	"maps.Keys": "keys(a)", "ptr.To": "a", "lo.ToPtr": "a",
 	"math.Abs": "abs(a)", "regexp.MustCompile": "regex(a)",
 }
 

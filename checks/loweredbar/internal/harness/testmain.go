@@ -24,7 +24,7 @@ type testMain struct {
 	helpers map[string]bool
 	// functions are all of the file's, less those already followed.
 	functions map[string]*ast.FuncDecl
-	ran     token.Pos
+	ran       token.Pos
 	// settled says that a failure has already left with its own status.
 	settled bool
 	report  func(node ast.Node, what string, conditional bool)
