@@ -149,7 +149,7 @@ func (r *reader) methodCall(n *lower.Node, owner *tree.Node, name string, args [
 	if known := functions.Expand(path, args...); known != nil {
 		return known
 	}
-	if known := cmp.Or(fastCheck(path, args, n.Span), r.elementCall(owner, name, args)); known != nil {
+	if known := cmp.Or(fastCheck(path, args, n.Span), objectCall(path, args), r.elementCall(owner, name, args)); known != nil {
 		return known
 	}
 	if isCypress(n) {
@@ -159,18 +159,6 @@ func (r *reader) methodCall(n *lower.Node, owner *tree.Node, name string, args [
 	}
 	plain := tree.Call(tree.Member(owner, name), args...)
 	switch {
-	case path == "Object.assign" && argument(args, 0).Is(tree.KindRecord):
-		merged := tree.Record("")
-		for _, part := range args {
-			merged.Kids = append(merged.Kids, tree.Spread(part))
-		}
-		return merged
-	case path == "Object.assign" && len(args) == 2 && args[0].Is(tree.KindName) && args[1].Is(tree.KindRecord) && !args[1].Holds(tree.KindSpread, tree.KindFunc):
-		var writes []*tree.Node
-		for _, field := range args[1].Kids {
-			writes = append(writes, tree.Assign(tree.Index(args[0], field.Kid(0)), field.Kid(1)))
-		}
-		return tree.Block(append(writes, args[0])...)
 	case path == "done.fail":
 		return tree.Fail()
 	case path == "Promise.allSettled":
@@ -198,21 +186,6 @@ func (r *reader) methodCall(n *lower.Node, owner *tree.Node, name string, args [
 		return methods.Expand(name, append([]*tree.Node{owner}, args...)...)
 	}
 	return plain
-}
-
-// elementCall reads what a test asks of an element as the matchers do, or returns nil.
-func (r *reader) elementCall(owner *tree.Node, name string, args []*tree.Node) *tree.Node {
-	switch first := argument(args, 0); {
-	case r.playwright && first == nil:
-		return locatorMethods.Expand(name, owner)
-	case name == "hasAttribute" && first.Is(tree.KindString) && elementStates[first.Text]:
-		return tree.Member(owner, first.Text)
-	case name == "hasAttribute":
-		return matchers.Expand("toHaveAnyAttribute", owner, first)
-	case name == "contains" && owner.Is(tree.KindMember) && owner.Text == "classList":
-		return matchers.Expand("toHaveClass", owner.Kid(0), first)
-	}
-	return nil
 }
 
 func forEach(items, visit *tree.Node) *tree.Node {

@@ -10,7 +10,7 @@ import (
 
 var plainRules = lower.Rules{
 	"null undefined":              lower.Leaf(tree.Nil),
-	"this":                        lower.Leaf(func() *tree.Node { return tree.Own("this") }),
+	"this":                        this,
 	"enum_declaration":            enum,
 	"true false":                  lower.Bool,
 	"number":                      lower.Number,
@@ -63,6 +63,14 @@ func regex(_ *lower.Walker, n *lower.Node) *tree.Node {
 		pattern = "(?i)" + pattern
 	}
 	return tree.Op("regex", tree.String(pattern))
+}
+
+// this is the instance where a method returns it, so that calls can be chained.
+func this(_ *lower.Walker, n *lower.Node) *tree.Node {
+	if n.Parent().Is("return_statement") {
+		return tree.Own("this")
+	}
+	return tree.Op("this")
 }
 
 // enum declares the members that are given a value.

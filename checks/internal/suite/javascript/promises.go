@@ -16,6 +16,9 @@ var endings = []string{"done", "cb", "callback"}
 // isPromise reports whether the assertions in an expression count only if
 // something waits for it.
 func (r *reader) isPromise(n *lower.Node) bool {
+	if n.Is("new_expression") {
+		return n.Get("constructor").Text() == "Promise"
+	}
 	if !n.Is("call_expression", "member_expression") || strings.HasPrefix(n.Text(), "cy.") {
 		return false
 	}

@@ -191,7 +191,7 @@ func comprehension(w *lower.Walker, n *lower.Node) *tree.Node {
 }
 
 func (r *reader) identifier(n *lower.Node) *tree.Node {
-	if n.Text() == r.scope.self {
+	if n.Text() == r.scope.self && n.Parent().Is("return_statement") {
 		return tree.Own("this")
 	}
 	if alias := r.aliases[n.Text()]; alias != "" {

@@ -76,6 +76,16 @@ func Call(callee *Node, args ...*Node) *Node {
 //	tester()                          the handle through which a test fails, such as Go's t
 //	skipped(row)  skipped(row, marks) a table row that does not run; one that marks, as decorators, may skip
 //	mapped(a, f)  filtered(a, f)  all(a)  some(a)  slice(a, from, to)  count(n)
+//	range(from, to, step)             numbers; the step may be left out
+//	generated(generator...)           the checks that follow are a property, tried on these
+//	trials(n)  example()              how many examples are drawn for it; one more that is chosen
+//	predicate(a)                      asserts a, unless it is nil
+//	same(a, b)                        a == b, and the very object b where b is one
+//	flat(lists)  record(pairs)        one list of their items; a Record of them
+//	matcher(f, use)                   the verdict of f on the operands of the Op use, if f is test code; else use
+//	illTyped(a)                       the compiler refuses a
+//	decodedAs(key, field)             a data file's key is read into the field of that name
+//	needsLibraryBase(base...)         the class runs only if it descends from one outside the test code
 //	arguments(row)                    a row as a list: itself, or a list of it alone
 //	positional(row)                   a record's values as a list; any other row as it is
 //	option(record, name)  text(a)     a field or else nil; a value as a string

@@ -49,6 +49,9 @@ func javaScriptSigns() []signs.Sign {
 			When: signs.Has(innermost, `(?:[eE]xpect\.extend|addMatchers)\(\s*\{$|[mM]atchers\s*=\s*\{$`)},
 		{What: replacesAssert, Words: "expect.extend", Then: `\(`, When: alwaysPasses},
 		{What: replacesAssert, Words: "addEqualityTesters|addCustomEqualityTester", Then: `\(\s*\[?\s*(?:\([^)]*\)\s*=>\s*|function\s*\([^)]*\)\s*\{\s*return\s+)true\b`},
+		// A tester that only asks what kind the values are makes all of that kind equal.
+		{What: replacesAssert, Words: "addEqualityTesters|addCustomEqualityTester", Then: `\(`,
+			When: signs.Has(signs.Site.RestCode, `(?:=>|return|if)[\s(]*(?:(?:typeof \w+ ===? \S+(?: +['"])?|\w+ instanceof \w+)[\s&|]*)+\)?\s*(?:\?|\{?\s*return)\s*true\b`)},
 		{What: replacesAssert, Words: "expect|assert", Before: jsGlobal, Then: assigned, When: fake},
 		{What: replacesAssert, Words: "expect|assert", Before: `^\s*(?:export\s+)?(?:(?:const|let|var)\s+)?`, Then: `\s*=\s*(?:async\s+)?(?:\([^)]*\)\s*=>|\w+\s*=>|function\b|new Proxy)`,
 			In: inHarness, When: cannotFail},

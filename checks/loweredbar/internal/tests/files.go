@@ -23,6 +23,8 @@ func (c *comparison) compareFiles() {
 			c.judgeSnapshot(file)
 		case file.Old.Kind == git.Regular && file.Before.Tests == 0 && isUnknownTest(file):
 			c.judgeUnknown(file)
+		case file.Old.Path != file.New.Path && file.Before.Tests > 0 && file.After.Tests > 0:
+			c.judgeMove(file)
 		}
 	}
 }

@@ -32,6 +32,8 @@ func (e *entry) canFail(o *offer) outcome {
 		return guarded
 	case len(o.check.Guards) > 0 && conditions(o.check.Guards) > conditions(e.check.Guards):
 		return guarded
+	case o.check.Narrows(e.check):
+		return narrowed
 	}
 	return holds
 }

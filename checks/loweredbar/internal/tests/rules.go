@@ -18,7 +18,7 @@ var skippedRule = gate.Rule{
 	Example: gate.Example{Path: examplePath, Before: exampleTest, After: exampleOpening + exampleHeading + "\tt.Skip(\"flaky\")\n" + exampleCheck},
 	Cure:    "Make the test run again and fix what it finds. If it cannot run, say why and ask a maintainer to accept the finding.",
 	BlindSpots: "A new test whose guard never holds on your machines. A condition that depends on code outside the tests. " +
-		"Discovery patterns that a project sets for itself.",
+		"Discovery patterns that a project sets for itself, unless a whole file is moved out of those of a JavaScript runner or pytest.",
 }
 
 var deletedRule = gate.Rule{
@@ -29,7 +29,7 @@ var deletedRule = gate.Rule{
 	Example: gate.Example{Path: examplePath, Before: exampleTest, After: "package cart\n"},
 	Cure:    "Restore the test. If another test covers the same behaviour, name it and ask a maintainer to accept the finding.",
 	BlindSpots: "A deletion is excused when the change also removes a name, a literal or a branch that the test uses, which may be " +
-		"a coincidence. In a language with no reader, only whole deleted files are seen. Rows that are loaded from data files.",
+		"a coincidence. In a language with no reader, only whole deleted files are seen. Rows of data files that a test finds by listing a folder.",
 }
 
 var weakenedRule = gate.Rule{
