@@ -77,6 +77,13 @@ func (c *comparison) mayReplace(a *account, e *entry, o *offer) bool {
 	return !c.isOtherCase(e, o)
 }
 
+// hasSameInput reports whether two subjects come from calls of one function with one first argument.
+func hasSameInput(old, now *suite.Value) bool {
+	isCall := func(v *suite.Value) bool { return v.Is(tree.KindCall) && len(v.Args) > 1 }
+	was, is := baseOf(old, isCall), baseOf(now, isCall)
+	return was != nil && is != nil && headOf(was) == headOf(is) && was.Args[1].Same(is.Args[1])
+}
+
 // saysNoAnotherWay reports whether a call that gave nothing has a new signature, and now gives false.
 func (c *comparison) saysNoAnotherWay(e *entry) bool {
 	old, now := e.check, e.heir.check

@@ -202,7 +202,7 @@ func wentWithItsCall(a *account, e *entry) bool {
 // because the behaviour that it checked was altered.
 func (c *comparison) wasReplaced(a *account, e *entry) bool {
 	calls := subject.NewUses(e.check.Subject).Names
-	for _, from := range []*pool{a.own, a.family, a.fresh} {
+	for _, from := range []*pool{a.own, a.family, a.fresh, a.all} {
 		for _, o := range from.free() {
 			if o.takenBy != nil || e.canFail(o) != holds || isCircular(o.check.Claim) || len(o.test.Skips) > len(e.test.Skips) ||
 				rank(o.check.Claim) < min(rank(e.check.Claim), rankClose) {
@@ -210,6 +210,9 @@ func (c *comparison) wasReplaced(a *account, e *entry) bool {
 			}
 			if from != a.own && throws(o.check.Claim) && !throws(e.check.Claim) && a.After != nil {
 				continue // A refusal elsewhere says nothing of this test's result.
+			}
+			if from == a.all && !hasSameInput(e.check.Subject, o.check.Subject) {
+				continue
 			}
 			if from == a.fresh && len(missing(calls, subject.NewUses(o.check.Subject).Names))*2 > len(calls) {
 				continue

@@ -67,7 +67,7 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 	case len(lost) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !c.wentWithRefusedCall(a, e) }):
 	case len(lost) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !isPrecondition(e) && !c.wasReplaced(a, e) }) && c.alters(a.Before):
 	default:
-		c.reportDeleted(a.Before)
+		c.reportGone(a, lost)
 	}
 }
 

@@ -28,6 +28,7 @@ func (e *entry) canFail(o *offer) outcome {
 	case len(e.newPatches(o)) > 0:
 		return patched
 	case len(o.check.Guards) == len(e.check.Guards)+1 && hasCounterpart(o.test, o.check):
+	case len(o.check.Guards) == len(e.check.Guards)+1 && loopsOverCounted(o.test, o.check):
 	case len(o.check.Guards) > len(e.check.Guards):
 		return guarded
 	case len(o.check.Guards) > 0 && conditions(o.check.Guards) > conditions(e.check.Guards):
@@ -36,6 +37,15 @@ func (e *entry) canFail(o *offer) outcome {
 		return narrowed
 	}
 	return holds
+}
+
+// loopsOverCounted reports whether a check is made for each item of a list whose length the test pins.
+func loopsOverCounted(test *suite.Test, check *suite.Check) bool {
+	loop := check.Guards[len(check.Guards)-1].When
+	return loop.IsOp("turns") && len(test.Checks) <= 4*window && slices.ContainsFunc(test.Checks, func(other suite.Check) bool {
+		return is(other.Claim, suite.Equal) && other.Subject.IsOp("len") && !other.Expected.IsZero() && !other.Expected.Computed &&
+			other.Inert == "" && len(other.Guards) < len(check.Guards) && (loop.Arg(0).Same(other.Subject.Arg(0)) || loop.Arg(0).IsOp("entries") && loop.Arg(0).Arg(0).Same(other.Subject.Arg(0)))
+	})
 }
 
 func conditions(guards []suite.Guard) (count int) {
@@ -88,6 +98,9 @@ func (b *books) mayStandIn(o *offer, e *entry) bool {
 	if o.takenBy == nil && call.Is(tree.KindCall) && len(call.Args) > 1 {
 		return true
 	}
+	if o.takenBy == nil && b.hasInputsOf(o.test, e) && b.takesStepsLike(o.test, e) {
+		return true
+	}
 	if b.steps[o.test] == nil {
 		b.steps[o.test] = map[uint64]bool{}
 		for _, step := range o.test.Steps {
@@ -96,6 +109,14 @@ func (b *books) mayStandIn(o *offer, e *entry) bool {
 	}
 	return !slices.ContainsFunc(e.test.Steps[max(0, e.check.After-window):e.check.After], func(step suite.Step) bool {
 		return step.Effect && !b.steps[o.test][step.Hash]
+	})
+}
+
+// takesStepsLike reports whether a test calls each function that led up to an entry.
+func (b *books) takesStepsLike(test *suite.Test, e *entry) bool {
+	has := b.usesOf(test).Names
+	return !slices.ContainsFunc(e.test.Steps[max(0, e.check.After-window):e.check.After], func(step suite.Step) bool {
+		return step.Effect && step.Is(tree.KindCall) && !has[headOf(step.Value)]
 	})
 }
 

@@ -63,11 +63,13 @@ func (c *comparison) baseHolds(name, text string) bool {
 	return text != "" && bytes.Contains(c.text(c.input.Change.Before, name), []byte(text))
 }
 
+// Each search for a gone test reads whole files. Past the limit a test counts as deleted.
+const mostSearches = 200
+
 // remains looks for the text of a test that no reader finds any more. The test
 // is then commented out, or has lost its name or its mark.
 func (c *comparison) remains(test *suite.Test) (suite.Place, bool) {
-	// Each search reads the whole file. Past the limit a test counts as deleted.
-	const shortest, mostSearches = 12, 200
+	const shortest = 12
 	if c.searches++; c.searches > mostSearches {
 		return suite.Place{}, false
 	}
@@ -176,6 +178,9 @@ func (c *comparison) reportWeakened(a *account, e *entry) {
 	before, after, what := e.check.Place, suite.Place{Path: a.After.Path}, losses[e.outcome]
 	if e.heir != nil {
 		after = e.heir.check.Place
+		if home := c.homes[before.Path]; after.Path != home && e.heir.check.Site.Path == home {
+			after = e.heir.check.Site // The test gave up its own assertion for a helper's.
+		}
 	} else if home := c.homes[before.Path]; home != "" && c.changed[before.Path] && !c.changed[a.Before.Path] {
 		after.Path = home
 	}

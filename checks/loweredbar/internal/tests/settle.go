@@ -43,21 +43,25 @@ type offer struct {
 	check    *suite.Check
 	takenBy  *entry
 	features suite.Features
+	// unspent counts the literals in it that stand for no entry yet, once needed.
+	unspent map[string]int
 }
 
 // pool indexes offers.
 type pool struct {
-	offers []*offer
+	// offers is all, less those at the front that are taken.
+	all, offers []*offer
 	// byClaim, bySubject and byOwner are keyed by the hash of the claim, of its
 	// subject, and of each value that the subject is a part of.
 	byClaim, bySubject, byOwner map[uint64][]*offer
 }
 
 func (p *pool) add(o *offer) {
-	if p.offers == nil {
+	if p.all == nil {
 		p.byClaim, p.bySubject, p.byOwner = map[uint64][]*offer{}, map[uint64][]*offer{}, map[uint64][]*offer{}
 	}
-	p.offers = append(p.offers, o)
+	p.all = append(p.all, o)
+	p.offers = p.all
 	claim, subject := o.check.Hash(), o.check.Subject
 	p.byClaim[claim] = append(p.byClaim[claim], o)
 	p.bySubject[subject.Hash] = append(p.bySubject[subject.Hash], o)
@@ -81,6 +85,7 @@ type books struct {
 	families map[[2]string]*pool
 	fresh    map[string]*pool
 	steps    map[*suite.Test]map[uint64]bool
+	uses     map[*suite.Test]*subject.Uses
 }
 
 func poolOf[K comparable](pools map[K]*pool, key K) *pool {
@@ -94,6 +99,7 @@ func poolOf[K comparable](pools map[K]*pool, key K) *pool {
 // made first, for all tests, so that a loose one takes nothing from them.
 func settle(changed *delta.Delta, homes map[string]string) []*account {
 	b := &books{families: map[[2]string]*pool{}, fresh: map[string]*pool{}, steps: map[*suite.Test]map[uint64]bool{}}
+	b.uses = map[*suite.Test]*subject.Uses{}
 	var accounts []*account
 	for _, edit := range changed.Edits {
 		own := b.enter(edit)
@@ -131,6 +137,11 @@ func settle(changed *delta.Delta, homes map[string]string) []*account {
 		e.takeImplying(&b.all, func(o *offer) bool { return o.test != a.After && b.mayStandIn(o, e) })
 		e.takeAlike(a.family)
 		e.takeAlike(a.fresh)
+	})
+	eachOpen(accounts, func(a *account, e *entry) {
+		for _, from := range []*pool{a.own, a.family, a.fresh, a.all} {
+			b.takeAbsorbing(e, from)
+		}
 	})
 	return accounts
 }

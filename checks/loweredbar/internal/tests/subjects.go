@@ -109,6 +109,9 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	if !old.Subject.Same(now.Subject) && old.Relation == suite.Equal && now.Relation == suite.Equal && old.Subject.Same(now.Expected) {
 		now.Subject, now.Expected = now.Expected, now.Subject
 	}
+	if !old.Subject.Same(now.Subject) && is(old, suite.Equal) && is(now, suite.Equal) && old.Expected.Computed && old.Expected.Same(now.Subject) {
+		old.Subject, old.Expected = old.Expected, old.Subject
+	}
 	if old.Subject.Same(now.Subject) {
 		return compareClaims(old, now), 2 + likeness
 	}
@@ -179,7 +182,7 @@ func narrows(old, now suite.Claim, sameExpected bool) bool {
 
 func distorts(view *suite.Value) bool {
 	if view.Is(tree.KindOp) {
-		return slices.Contains([]string{"+", "-", "*", "/", "//", "%", "||", "??", "abs", "slice", "typeof"}, view.Text)
+		return slices.Contains([]string{"+", "-", "*", "/", "//", "%", "||", "??", "abs", "slice", "typeof", "==", "!=", "<", ">", "<=", ">="}, view.Text)
 	}
 	return view.Is(tree.KindCall) && slices.Contains(lossyViews, headOf(view)) || tidies(view)
 }

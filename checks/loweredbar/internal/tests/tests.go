@@ -28,6 +28,8 @@ type comparison struct {
 
 	// steps holds the hashes of the calls that changed tests make, once needed.
 	steps map[uint64]bool
+	// newCallers maps the hash of each call to a test that did not make it before, once needed.
+	newCallers map[uint64]*suite.Test
 	// testLines holds the lines of the changed test files, once needed.
 	testLines map[string]bool
 
