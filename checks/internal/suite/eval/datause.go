@@ -79,8 +79,8 @@ func (m *machine) noteDataUses() {
 	if len(m.workspace.uses.byPath) == 0 {
 		return
 	}
-	for name := range m.data.tables {
-		m.workspace.uses.note(name, func(use *DataUse) { use.Table = true })
+	for name, isTable := range m.data.tables {
+		m.workspace.uses.note(name, func(use *DataUse) { use.Table = use.Table || isTable })
 	}
 	seen := map[*value]bool{}
 	for _, test := range m.tests {

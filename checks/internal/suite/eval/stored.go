@@ -56,6 +56,8 @@ func (m *machine) withRows(items *value) *value {
 			return items
 		}
 		m.data.opened[name], m.data.unrolled[content] = true, true
+		// An emptied table gives no tests, and must not pass for input.
+		m.data.tables[name] = m.data.tables[name] || len(content.Args) == 0
 		cmp.Or(m.data.decodedBy[origin(items)], items).Walk(func(part *value) {
 			if part.Kind == tree.KindCall {
 				m.data.loads[part.Hash] = name
