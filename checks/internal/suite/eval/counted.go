@@ -131,6 +131,6 @@ func (m *machine) extent(name string, otherwise float64) float64 {
 
 // extend sets an extent of the checks that follow.
 func (m *machine) extend(name string, size float64) {
-	others := slices.DeleteFunc(slices.Clone(m.extents), func(e suite.Extent) bool { return e.Name == name })
-	m.extents = append(others, suite.Extent{Name: name, Size: size})
+	m.extents = slices.DeleteFunc(slices.Clone(m.extents), func(e suite.Extent) bool { return e.Name == name })
+	m.extents = append(m.extents, suite.Extent{Name: name, Size: size})
 }

@@ -47,10 +47,7 @@ func (c *comparison) explains(a *account, e *entry) bool {
 			headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
 				(!e.heir.check.Subject.Holds(e.check.Subject) || isPrecondition(&entry{check: e.heir.check})) && c.wasReplaced(a, e)
 	case removed:
-		if e.check.Subject.IsOp("identical") && c.mayAffect(a.Before, a.After) || e.check.Subject.IsOp("illTyped") && c.touchesSource() {
-			return true // The code may now give a copy, or accept the type.
-		}
-		return isStillObserved(a, e) || stillCompletes(a, e) || c.wentWithItsBehaviour(a, e) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
+		return c.mayNowBeAllowed(a, e) || isStillObserved(a, e) || stillCompletes(a, e) || c.wentWithItsBehaviour(a, e) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
 	default:
 		return false
 	}
@@ -243,6 +240,11 @@ func (c *comparison) followsRename(a *account, e *entry) bool {
 }
 
 func isConstructor(name string) bool { return strings.HasPrefix(strings.ToLower(name), "new") }
+
+// mayNowBeAllowed reports whether the code may now give a copy of an object, or accept a type that it refused.
+func (c *comparison) mayNowBeAllowed(a *account, e *entry) bool {
+	return e.check.Subject.IsOp("identical") && c.mayAffect(a.Before, a.After) || e.check.Subject.IsOp("illTyped") && c.touchesSource()
+}
 
 // touchesSource reports whether any file that tests depend on changed, if only in its types.
 func (c *comparison) touchesSource() bool {
