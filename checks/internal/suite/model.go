@@ -100,6 +100,9 @@ const (
 // other tests. Those say for themselves whether anything starts them.
 const StartsOthers = "startsSuite"
 
+// StrictMock names the Op around a mock that fails on any call it does not expect.
+const StrictMock = "strictMock"
+
 // Strictness is how exact an Equal, Below or Above is.
 type Strictness int8
 

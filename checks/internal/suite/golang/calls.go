@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
@@ -100,12 +99,6 @@ func (l *lowerer) selectorCall(callee *ast.SelectorExpr, args []*tree.Node) *tre
 			return known
 		}
 	}
-	switch isFuzzer := l.fuzzer != "" && typeName(callee.X) == l.fuzzer; {
-	case isFuzzer && name == "Add":
-		return tree.Assign(seeds(), tree.Op("append", seeds(), tree.Spread(tree.List(tree.List(args...).At(l.span(callee))))))
-	case isFuzzer && name == "Fuzz":
-		return fuzz(lower.Last(args))
-	}
 	if l.isTester(callee.X) {
 		return l.testerCall(name, args)
 	}
@@ -193,15 +186,6 @@ func (l *lowerer) testerCall(name string, args []*tree.Node) *tree.Node {
 		return l.subtest(args)
 	}
 	return nil
-}
-
-// seeds names the inputs that a fuzz test runs on in every test run.
-func seeds() *tree.Node { return tree.Name("fuzz seeds") }
-
-func fuzz(target *tree.Node) *tree.Node {
-	seed := tree.Name("fuzz seed")
-	each := tree.Each(seed, seeds(), tree.Call(target, tree.Op("tester"), tree.Spread(seed)))
-	return tree.If(tree.Op("==", seeds(), tree.Nil()), tree.Call(tree.Name("Fuzz"), target), each)
 }
 
 // asValue lowers an assertion or a method of testing.T that is passed around, as

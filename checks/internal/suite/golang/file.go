@@ -31,8 +31,6 @@ type lowerer struct {
 	spares map[string]bool
 	// fields holds the name and the type of each field of those types.
 	fields map[[2]string]bool
-	// fuzzer is the name of the current function's *testing.F, or "".
-	fuzzer string
 	// muted holds the types that stand in for a testing.T and fail nothing.
 	muted map[string]bool
 	// abandoned holds the go statements that nothing waits for.
@@ -185,7 +183,6 @@ func (l *lowerer) valueSpec(s *ast.ValueSpec, constant bool) []*tree.Node {
 func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 	clear(l.spares)
 	clear(l.asserters)
-	l.fuzzer = ""
 	name, span := d.Name.Name, l.span(d)
 	if d.Recv != nil && len(d.Recv.List) == 1 {
 		return l.method(d)
@@ -194,18 +191,12 @@ func (l *lowerer) function(d *ast.FuncDecl) []*tree.Node {
 		l.noteAbandoned(d.Body)
 	}
 	params := l.parameters(d.Type.Params)
-	if hasTestPrefix(name, "Fuzz") && len(params) == 1 {
-		l.fuzzer = params[0].Text
-	}
 	body := l.functionBody(d.Type, d.Body)
 	function := tree.Func(name, params, body...).At(span)
 	switch {
 	case name == "TestMain", name == "init":
 		return trimmedTables(body)
 	case (hasTestPrefix(name, "Test") || hasTestPrefix(name, "Fuzz")) && len(params) == 1:
-		if l.fuzzer != "" {
-			body = slices.Concat([]*tree.Node{tree.Bind(seeds(), tree.Nil())}, body)
-		}
 		return []*tree.Node{function, tree.Test(tree.String(name), l.bindTester(params, body)...).At(span)}
 	case hasTestPrefix(name, "Example"):
 		if output := l.exampleOutput(d); output != nil {

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"slices"
 
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/fluent"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
@@ -40,7 +41,7 @@ func (l *lowerer) expectedCall(statement ast.Expr, lowered *tree.Node) *tree.Nod
 	for _, link := range rest {
 		switch link.Name {
 		case "AnyTimes", "Maybe":
-			count = nil
+			comparison, count, method.Args = ">=", tree.Number("0"), nil
 		case "Once":
 			comparison = "=="
 		case "Twice":
@@ -51,9 +52,11 @@ func (l *lowerer) expectedCall(statement ast.Expr, lowered *tree.Node) *tree.Nod
 			answers = append(answers, link.Args...)
 		}
 	}
-	all := tree.Block(tree.Call(tree.Name("stub"), append([]*tree.Node{tree.Member(owner, method.Name)}, answers...)...).At(l.span(statement)))
-	if count != nil {
-		all.Kids = append(all.Kids, fluent.Verify(owner, method, comparison, count).At(l.span(statement)))
+	span := l.span(statement)
+	stub := tree.Call(tree.Name("stub"), append([]*tree.Node{tree.Member(owner, method.Name)}, answers...)...).At(span)
+	verify := fluent.Verify(tree.Op(suite.StrictMock, owner), method, comparison, count).At(span)
+	if comparison == ">=" && count.Text == "0" {
+		verify = tree.Inert("lets the call come any number of times", verify)
 	}
-	return all
+	return tree.Block(stub, verify)
 }

@@ -87,6 +87,8 @@ func Call(callee *Node, args ...*Node) *Node {
 //	decodedAs(key, field)             a data file's key is read into the field of that name
 //	needsLibraryBase(base...)         the class runs only if it descends from one outside the test code
 //	arguments(row)                    a row as a list: itself, or a list of it alone
+//	whole(a)  without(record, key)    a number less its fraction; a record less a field
+//	readBack(read(path))              what the test itself has just written there, or else the call
 //	positional(row)                   a record's values as a list; any other row as it is
 //	option(record, name)  text(a)     a field or else nil; a value as a string
 //	items(a)  provided(a)             a record's entries or a list's items; a Func's result or any other value

@@ -18,7 +18,7 @@ func (c *comparison) judge(a *account) {
 	for _, e := range a.entries {
 		c.weighExpected(e)
 	}
-	lost := slices.DeleteFunc(slices.Clone(a.entries), func(e *entry) bool { return e.outcome == holds || startedSuite(a, e) })
+	lost := slices.DeleteFunc(slices.Clone(a.entries), func(e *entry) bool { return e.outcome == holds || startedSuite(a, e) || isNowRefused(a, e) })
 	switch {
 	case a.After == nil:
 		c.judgeGone(a, lost)
@@ -83,6 +83,14 @@ func (c *comparison) judgeShadowed(a *account, lost []*entry) bool {
 	}
 	c.reportMarker(a.After, a.After.Place, "is declared again, so the first test of that name no longer runs")
 	return true
+}
+
+// isNowRefused reports whether a test has stopped expecting a call of a strict
+// mock, which now fails if the call comes.
+func isNowRefused(a *account, e *entry) bool {
+	isStrict := func(part *suite.Value) bool { return part.IsOp(suite.StrictMock) }
+	return a.After != nil && len(a.After.Checks) > 0 && restsOn(e.check.Subject, isStrict) &&
+		(e.heir == nil || headOf(e.heir.check.Subject.Arg(0)) != headOf(e.check.Subject.Arg(0)))
 }
 
 // startedSuite reports whether a check only started other tests, and went with its

@@ -182,7 +182,7 @@ func narrows(old, now suite.Claim, sameExpected bool) bool {
 
 func distorts(view *suite.Value) bool {
 	if view.Is(tree.KindOp) {
-		return slices.Contains([]string{"+", "-", "*", "/", "//", "%", "||", "??", "abs", "slice", "typeof", "==", "!=", "<", ">", "<=", ">="}, view.Text)
+		return slices.Contains([]string{"+", "-", "*", "/", "//", "%", "||", "??", "abs", "slice", "typeof", "options", "==", "!=", "<", ">", "<=", ">="}, view.Text)
 	}
 	return view.Is(tree.KindCall) && slices.Contains(lossyViews, headOf(view)) || tidies(view)
 }
