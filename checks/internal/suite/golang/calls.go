@@ -249,6 +249,23 @@ func (l *lowerer) isAsserter(e ast.Expr) bool {
 	return false
 }
 
+// noteReturnedAsserters marks the variables that a helper of this file fills with testify's assertions.
+func (l *lowerer) noteReturnedAsserters(s *ast.AssignStmt) {
+	call, isCall := s.Rhs[0].(*ast.CallExpr)
+	if !isCall || !l.isTester(firstOf(call.Args)) {
+		return
+	}
+	for _, declaration := range l.syntax.Decls {
+		if helper, ok := declaration.(*ast.FuncDecl); ok && helper.Name.Name == typeName(call.Fun) && helper.Type.Results != nil {
+			for i, result := range helper.Type.Results.List {
+				if typeName(result.Type) == "Assertions" && i < len(s.Lhs) {
+					l.asserters[typeName(s.Lhs[i])] = true
+				}
+			}
+		}
+	}
+}
+
 // hasField reports whether a struct of the file has a field of a name and a type.
 func (l *lowerer) hasField(name, kind string) bool { return l.fields[[2]string{name, kind}] }
 

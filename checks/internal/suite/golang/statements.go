@@ -153,6 +153,7 @@ func (l *lowerer) assignment(s *ast.AssignStmt) *tree.Node {
 	if target.Is(tree.KindName) && l.isAsserter(s.Rhs[0]) {
 		l.asserters[target.Text] = true
 	}
+	l.noteReturnedAsserters(s)
 	if target.Is(tree.KindName) && l.isSpare(s.Rhs[0]) {
 		l.spares[target.Text] = true
 	}

@@ -19,7 +19,7 @@ func (b *books) takeAbsorbing(e *entry, from *pool) {
 		return
 	}
 	for _, o := range from.all[:min(len(from.all), window)] {
-		isNew := o.takenBy == nil || o.takenBy.check.Hash() != o.check.Hash()
+		isNew := o.takenBy == nil || !o.takenBy.check.Expected.Same(o.check.Expected)
 		if isNew && isAggregate(o.check.Claim) && e.canFail(o) == holds && b.makesCallOf(o, e) && o.spend(e) {
 			e.outcome, e.heir = holds, o
 			return
@@ -98,7 +98,7 @@ func wantsOf(c suite.Claim) (wants []string) {
 	switch {
 	case c.Relation == suite.Truthy:
 		return []string{strconv.FormatBool(!c.Negated)}
-	case is(c, suite.Empty):
+	case is(c, suite.Empty), is(c, suite.Equal) && c.Expected.IsZero() && !c.Expected.IsScalar():
 		return []string{lengthMark + "0"}
 	case !is(c, suite.Equal) || c.Expected.Computed:
 		return nil
