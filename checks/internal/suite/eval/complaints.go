@@ -66,7 +66,7 @@ func (m *machine) claimNoComplaints(claim suite.Claim, guards []guard) bool {
 	startsTrue := claim.Subject.Arg(0).Same(trueValue)
 	saysNothing := !claim.Negated && (claim.Relation == suite.Empty || (claim.Relation == suite.Equal || claim.Relation == suite.Below) && claim.Expected.IsZero()) ||
 		claim.Negated && claim.Relation == suite.Truthy
-	if len(complaints) == 1 && claim.Subject.Args[0].Same(falseValue) && claim.Relation == suite.Truthy && !claim.Negated {
+	if len(complaints) == 1 && claim.Subject.Arg(0).Same(falseValue) && claim.Relation == suite.Truthy && !claim.Negated {
 		m.claim(complaints[0].When, complaints[0].Place, guards) // The flag says that something was found.
 		return true
 	}
