@@ -51,6 +51,14 @@ type Language struct {
 	BareCalls bool
 	// Accessors says that a record's field is read by calling it, as in Java.
 	Accessors bool
+	// DistinctNil says that nil equals no other value, and EmptyIsFalse that an
+	// empty list or record is a false condition.
+	DistinctNil, EmptyIsFalse bool
+	// Eager says that steps are taken in the order in which they are written, and
+	// that a variable keeps what was read into it.
+	Eager bool
+	// PythonLibrary says that built-in functions and the methods of strings and records are Python's.
+	PythonLibrary bool
 	// Typed says that a condition is always a boolean, so that `x` and
 	// `x == true` are the same check.
 	Typed bool

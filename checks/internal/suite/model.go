@@ -137,8 +137,13 @@ type Check struct {
 	Guards []Guard
 	// Inert says why it cannot fail the test, or is "".
 	Inert string
+	// Incidental says that it is a side effect of how the test is written. It may
+	// take the place of a check, and may go without being missed.
+	Incidental bool
 	// After is the number of the test's steps that come before it.
 	After int
+	// Seen is the number of those that come before its subject is read, or 0 if that is not known.
+	Seen int
 	// History is a hash of the effects among those steps.
 	History uint64
 	// Extents say how much input it is tried on, where that is known.

@@ -55,7 +55,7 @@ func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
 		}
 		return
 	}
-	if plain := withoutErrors(condition); plain != nil {
+	if plain := cmp.Or(withoutErrors(condition), withErrorCaught(condition)); plain != nil {
 		m.claim(plain, place, guards)
 		return
 	}
@@ -85,6 +85,7 @@ func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
 		Claim: claim, Place: place, Site: m.frame.site, Guards: m.openGuards(guards),
 		Inert: m.inert, After: len(test.Steps), History: m.run.history, Extents: m.extents,
 	}
+	m.date(&check)
 	if check.Site.Line == 0 {
 		check.Site = place
 	}
@@ -93,6 +94,7 @@ func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
 	}
 	if !namesErrorType(test.Checks, check) {
 		test.Checks = append(test.Checks, check)
+		m.checkUnpacked(check)
 	}
 }
 
@@ -154,6 +156,8 @@ func isVacuous(claim suite.Claim) bool {
 		})
 	case claim.Negated:
 		return false
+	case claim.Subject == expected && expected.Kind == tree.KindList && len(expected.Args) == 0:
+		return true
 	case claim.Relation == suite.Contains, claim.Relation == suite.Prefix, claim.Relation == suite.Suffix, claim.Relation == suite.Subset:
 		return expected.Is(tree.KindString) && expected.Text == "" || claim.Relation == suite.Subset && expected.IsZero()
 	case claim.Relation == suite.Matches:

@@ -76,7 +76,9 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 		m.share(callee)
 	}
 	m.step(call, effect)
-	m.shareAll(args)
+	if m.noteWritten(call); !m.language.PythonLibrary || !onlyReads(callee, args) {
+		m.shareAll(args)
+	}
 	if effect && soundsLikeAssertion(call) {
 		m.check(suite.Claim{Subject: call, Relation: suite.Other}, s.place(n), m.guards)
 	}

@@ -104,7 +104,7 @@ func (m *machine) predicate(relation suite.Relation, a, b *value) suite.Claim {
 	if relation == suite.Unordered || relation == suite.IsType && a.Kind == tree.KindRecord && b.Computed {
 		a, b = subjectFirst(a, b)
 	}
-	if relation == suite.Is && b == nilValue {
+	if relation == suite.Is && (b == nilValue || b.Kind == tree.KindBool) {
 		relation = suite.Equal
 	}
 	return suite.Claim{Subject: a, Relation: relation, Expected: b}

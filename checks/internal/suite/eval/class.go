@@ -21,6 +21,7 @@ type class struct {
 func (m *machine) class(n *node, home *scope) *value {
 	v, c := suite.NewValue(tree.KindName, n.Text), &class{node: n, home: home}
 	c.members, m.classes[v] = m.membersOf(c), c
+	c.members.declare(tree.Own("this").Text, v)
 	return v
 }
 
@@ -87,7 +88,7 @@ func (m *machine) classMember(c *class, owner *value, name string) *value {
 		return m.imported(c.from, owner.Module, name)
 	}
 	if member := c.members.variables[tree.Own(name).Text]; member != nil {
-		if v := m.force(member); !owner.Shared || v.Kind == tree.KindFunc || v.Kind == tree.KindCall {
+		if v := m.force(member); !owner.Shared || v.Kind == tree.KindFunc || v.Kind == tree.KindCall || v.Kind == tree.KindList && v.Shared && len(v.Args) == 0 {
 			return v
 		}
 		return nil

@@ -19,13 +19,13 @@ func recordOf(fields ...*value) *value {
 func withoutOverwritten(fields []*value) []*value {
 	last := make(map[uint64]int, len(fields))
 	for i, field := range fields {
-		if field.Kind == tree.KindPair && field.Args[0].IsScalar() {
+		if field.Kind == tree.KindPair && isKnown(field.Args[0]) {
 			last[field.Args[0].Hash] = i
 		}
 	}
 	kept := make([]*value, 0, len(fields))
 	for i, field := range fields {
-		if field.Kind == tree.KindPair && field.Args[0].IsScalar() && last[field.Args[0].Hash] != i || field.Kind == tree.KindSpread && field.Args[0] == nilValue {
+		if field.Kind == tree.KindPair && isKnown(field.Args[0]) && last[field.Args[0].Hash] != i || field.Kind == tree.KindSpread && field.Args[0] == nilValue {
 			continue
 		}
 		kept = append(kept, field)

@@ -39,8 +39,12 @@ func (m *machine) noteGathering(callee *value) {
 	if m.run == nil || callee.Kind != tree.KindMember || list.Kind != tree.KindList || len(list.Args) > 0 || callee.Text == "join" {
 		return
 	}
+	m.noteAdded(list, callee.Text == "append" || callee.Text == "push" || callee.Text == "add")
+}
+
+func (m *machine) noteAdded(list *value, adds bool) {
 	complaint := suite.Guard{When: trueValue}
-	if last := len(m.guards) - 1; (callee.Text == "append" || callee.Text == "push") && !m.stubbed && last >= 0 && !m.guards[last].When.IsOp("raises") {
+	if last := len(m.guards) - 1; adds && !m.stubbed && last >= 0 && !m.guards[last].When.IsOp("raises") {
 		complaint = m.guards[last].Guard
 	}
 	m.run.complaints[list] = append(m.run.complaints[list], complaint)

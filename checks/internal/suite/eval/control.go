@@ -42,6 +42,9 @@ func (m *machine) decide(condition *value) (holds, known bool) {
 	if holds, known = truth(condition); known {
 		return holds, known
 	}
+	if m.language.EmptyIsFalse && m.readable(condition) {
+		return len(condition.Args) > 0, true
+	}
 	if (condition.IsOp("==") || condition.IsOp("!=")) && len(condition.Args) == 2 {
 		equal, known := m.compareFields(condition.Args[0], condition.Args[1])
 		return equal == condition.IsOp("=="), known
@@ -177,7 +180,9 @@ func (m *machine) repeat(body *node, s *scope) {
 		return n.Kind != tree.KindFunc
 	})
 	depth, mark := len(m.guards), len(m.journal)
+	m.repeating++
 	m.eval(body, s)
+	m.repeating--
 	m.endTurn(depth, broke)
 	m.blur(mark)
 }

@@ -26,7 +26,7 @@ func (m *machine) record(n *node, s *scope) *value {
 	if !n.Plain && m.language.Declared != nil && m.lookup(n.Text, s) != nil {
 		return m.declaredRecord(n.Text, fields, s)
 	}
-	if slices.ContainsFunc(n.Kids, func(field *node) bool { return field.Is(tree.KindSpread) }) {
+	if n.Plain || slices.ContainsFunc(n.Kids, func(field *node) bool { return field.Is(tree.KindSpread) }) {
 		fields = withoutOverwritten(fields)
 	}
 	record := suite.NewValue(tree.KindRecord, n.Text, fields...)
@@ -111,10 +111,16 @@ func (m *machine) index(owner, key *value) *value {
 		return m.member(owner, key.Text)
 	}
 	if at, err := strconv.Atoi(key.Text); err == nil && key.Kind == tree.KindNumber && owner.Kind == tree.KindList && m.readable(owner) {
+		if at < 0 {
+			at += len(owner.Args)
+		}
 		if at >= 0 && at < len(owner.Args) {
 			return owner.Args[at]
 		}
 		return nilValue
+	}
+	if m.hasKnownKeys(owner, key) && entryOf(owner, key) != nil {
+		return entryOf(owner, key)
 	}
 	if key.IsOp("position") && key.Args[0].Same(owner) {
 		return op("each", owner)
@@ -125,6 +131,9 @@ func (m *machine) index(owner, key *value) *value {
 // positional reads a named tuple by position, and returns nil for anything else.
 func (m *machine) positional(owner, key *value) *value {
 	at, isNumber := key.Number()
+	if fields := m.fieldsOf(owner, tree.Fields); isNumber && at >= 0 && at < float64(len(fields)) {
+		return fields[int(at)].Args[1]
+	}
 	if !isNumber || at < 0 || at >= float64(len(owner.Args)) || !m.fixed[owner] {
 		return nil
 	}
@@ -190,6 +199,7 @@ func (m *machine) destructureRecord(pattern *node, v *value, s *scope, bind func
 
 func (m *machine) assign(n *node, s *scope) {
 	m.destructure(n.Kid(0), m.eval(n.Kid(1), s), s, func(name string, v *value) {
+		m.noteTaken(v)
 		switch found := s.find(name); {
 		case found != nil && m.run != nil && m.run.volatile[found] != nil && !v.Computed:
 			m.set(found, either(v, m.run.volatile[found]))
@@ -213,7 +223,9 @@ func (m *machine) store(target *node, v *value, s *scope) {
 	if target.Kind == tree.KindIndex {
 		key = m.eval(target.Kid(1), s)
 	}
-	if holder := target.Kid(0); holder.Is(tree.KindName) && owner.Kind == tree.KindRecord && m.readable(owner) && key.IsScalar() {
+	if owner.Kind == tree.KindRecord && owner.IsZero() && m.run != nil && len(m.guards) > 0 && m.language.PythonLibrary {
+		m.noteAdded(owner, true)
+	} else if holder := target.Kid(0); holder.Is(tree.KindName) && owner.Kind == tree.KindRecord && m.readable(owner) && key.IsScalar() {
 		if variable := m.lookup(holder.Text, s); variable != nil {
 			m.set(variable, m.withField(owner, key, v))
 			m.share(owner) // Other names for it no longer know its content.
@@ -249,10 +261,17 @@ func (m *machine) share(v *value) {
 	case m.classes[v] != nil:
 		m.shareObject(v)
 	case (v.Kind == tree.KindList || v.Kind == tree.KindRecord) && !v.Shared:
-		v.Shared = true
-		m.journal = append(m.journal, write{old: v})
+		m.forget(v)
 		m.shareAll(v.Args)
+	case v.Kind == tree.KindMember && v.Text == "append" && v.Args[0].Kind == tree.KindList:
+		m.share(v.Args[0])
 	}
+}
+
+// forget says that a collection's content is no longer known.
+func (m *machine) forget(v *value) {
+	v.Shared = true
+	m.journal = append(m.journal, write{old: v})
 }
 
 func (m *machine) shareAll(values []*value) {

@@ -57,6 +57,8 @@ func (m *machine) raises(n *node, s *scope) *value {
 		errorType = nilValue
 	}
 	checks := m.checkCount()
+	defer func(outer bool) { m.timeline.expectsError = outer }(m.timeline.expectsError)
+	m.timeline.expectsError = m.inert != swallowed
 	thrower := m.attempt(n.Kid(0), s)
 	if m.inert == swallowed && m.checkCount() > checks && m.run.test.Checks[m.checkCount()-1].After == m.stepCount() {
 		thrower = op("assertion") // What is expected to throw is the last check, not the call in it.

@@ -50,7 +50,11 @@ func (m *machine) functional(n *node, s *scope) *value {
 	case "decorate":
 		return m.decorate(m.forEffect(n.Kid(0), s), m.eval(n.Kid(1), s), s.place(n))
 	case "within":
-		return m.within(m.forEffect(n.Kid(0), s), m.eval(n.Kid(1), s), s.place(n))
+		manager, block := m.forEffect(n.Kid(0), s), m.eval(n.Kid(1), s)
+		if m.enter(manager, block, s) {
+			return nilValue
+		}
+		return m.within(manager, block, s.place(n))
 	}
 	v := m.operator(n, s)
 	if v.Kind != tree.KindOp || v.Text != n.Text || len(v.Args) == 0 {
@@ -59,7 +63,13 @@ func (m *machine) functional(n *node, s *scope) *value {
 	if row := v.Args[0]; v.Text == "contains" && row.Kind == tree.KindRecord && m.fixed[row] && row.Plain && v.Arg(1).IsScalar() {
 		return boolean(row.Field(v.Args[1].Text) != nil)
 	}
-	return cmp.Or(foldView(v.Text, v.Args[0], v.Args[1:]), foldCollection(v.Text, v.Args[0], v.Args[1:]), v)
+	if v.Text == "%" {
+		return cmp.Or(interpolated(v.Args[0], v.Arg(1)), v)
+	}
+	if v.Text == "contains" {
+		return cmp.Or(m.tableHolds(v.Args[0], v.Arg(1)), v)
+	}
+	return cmp.Or(foldView(v.Text, v.Args[0], v.Args[1:]), foldCollection(v.Text, v.Args[0], v.Args[1:]), m.setOperation(v.Text, v.Args[0], v.Arg(1)), v)
 }
 
 // same is an equality that, where an object is expected, also asks for that very object.

@@ -49,7 +49,8 @@ type machine struct {
 	path string
 	data stored
 	// extents say how much input the current checks are tried on.
-	extents []suite.Extent
+	extents  []suite.Extent
+	timeline timeline
 	// journal undoes writes, so that no test sees another's.
 	journal []write
 
@@ -65,6 +66,8 @@ type machine struct {
 	flow   flow
 	frame  *frame
 	guards []guard
+	// repeating counts the loops around the current node whose turns are not known.
+	repeating int
 	// failed says that the innermost branch fails the test.
 	failed bool
 	// inert says why an assertion here could not fail the test.
@@ -208,7 +211,7 @@ func (m *machine) evalAll(nodes []*node, s *scope) []*value {
 	values := make([]*value, 0, len(nodes))
 	for _, n := range nodes {
 		v := m.eval(n, s)
-		if v.Kind == tree.KindSpread && isLiteral(v.Args[0]) {
+		if v.Kind == tree.KindSpread && (isLiteral(v.Args[0]) || len(nodes) > 1 && m.isTable(v.Args[0])) {
 			values = append(values, v.Args[0].Args...)
 		} else {
 			values = append(values, v)

@@ -25,6 +25,23 @@ func (m *machine) operator(n *node, s *scope) *value {
 		}
 	case "watch":
 		return op("error", m.attempt(n.Kid(0), s))
+	case "later":
+		m.cleanUpLater(m.eval(n.Kid(0), s))
+		return nilValue
+	case "unpacked":
+		whole := m.eval(n.Kid(0), s)
+		m.noteUnpacked(whole, m.eval(n.Kid(1), s))
+		return whole
+	case "isFunction":
+		return boolean(m.closures[m.eval(n.Kid(0), s)] != nil)
+	case "runAsTest":
+		m.runAsTest(m.eval(n.Kid(0), s), s)
+		return nilValue
+	case "unlessRaising":
+		if m.timeline.expectsError {
+			return nilValue
+		}
+		return m.eval(n.Kid(0), s)
 	case "tagged":
 		m.tag(m.eval(n.Kid(0), s), s.place(n))
 		return nilValue
@@ -38,6 +55,13 @@ func (m *machine) operator(n *node, s *scope) *value {
 		return m.reference(n.Kid(0), s)
 	}
 	operands := m.evalAll(n.Kids, s)
+	if len(operands) == 2 && (n.Text == "==" || n.Text == "!=") {
+		if equal := m.objectsEqual(operands[0], operands[1], s.place(n)); equal != nil && n.Text == "!=" {
+			return not(equal)
+		} else if equal != nil {
+			return equal
+		}
+	}
 	if folded := fold(n.Text, operands); folded != nil {
 		return folded
 	}
@@ -52,6 +76,9 @@ func (m *machine) operator(n *node, s *scope) *value {
 // shortCircuit evaluates the right side of && or ||, which may be an assertion.
 func (m *machine) shortCircuit(n *node, left *value, right *node, s *scope) *value {
 	reached, join := left, and
+	if m.language.EmptyIsFalse && n.Text == "||" && m.readable(left) && left.IsZero() {
+		return m.eval(right, s)
+	}
 	if n.Text == "||" {
 		reached, join = not(left), or
 	}

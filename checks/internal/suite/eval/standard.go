@@ -13,6 +13,9 @@ import (
 func (m *machine) standardCall(n *node, callee *value, args []*value, s *scope) *value {
 	owner := callee.Arg(0)
 	m.noteGathering(callee)
+	if result := cmp.Or(m.pureCall(callee, args), m.objectCall(callee, args, s.place(n)), m.writtenBack(callee)); result != nil {
+		return result
+	}
 	switch {
 	case len(args) == 1 && (callee.Text == "structuredClone" || callee.Module == "copy") && isConstant(args[0]):
 		return copied(args[0])
@@ -29,20 +32,25 @@ func (m *machine) standardCall(n *node, callee *value, args []*value, s *scope) 
 		return cmp.Or(joined(owner, args[0]), joined(args[0], owner))
 	case callee.Text == "format" && owner.Kind == tree.KindString:
 		return formatted(owner.Text, args)
+	case callee.Text == "pop" && owner.Kind == tree.KindRecord && n.Kid(0).Kid(0).Is(tree.KindName):
+		return m.popped(m.lookup(n.Kid(0).Kid(0).Text, s), owner, args)
 	case n.Kid(0).Kid(0).Is(tree.KindName) && isLiteral(owner):
 		if variable, grown := m.lookup(n.Kid(0).Kid(0).Text, s), m.grown(owner, callee.Text, args); variable != nil && grown != nil {
 			m.locate(args, &node{Kids: n.Kids[1:]}, s)
-			m.set(variable, grown)
+			if m.set(variable, grown); m.run != nil && owner.Kind == tree.KindList {
+				m.forget(owner)
+			}
 			return nilValue
 		}
 	}
 	return m.dataCall(callee, args)
 }
 
-// grown is a collection after a method has added to it, or nil. Inside a test a
-// list is left alone, as it most often collects what the test observes.
+// grown is a collection after a method has added to it, or nil. A list that a
+// callback or a branch of a test adds to is left alone, as it collects what they observe.
 func (m *machine) grown(owner *value, method string, args []*value) *value {
-	isTable := owner.Kind == tree.KindList && m.run == nil && len(owner.Args) < mostMapped
+	isCertain := m.run == nil || m.language.Eager && !m.stubbed && len(m.guards) == 0 && m.repeating == 0 && len(m.run.complaints[owner]) <= 1
+	isTable := owner.Kind == tree.KindList && isCertain && len(owner.Args) < mostMapped
 	switch {
 	case isTable && (method == "push" || method == "append"):
 		return listOf(slices.Concat(owner.Args, args)...)

@@ -56,6 +56,8 @@ type run struct {
 	// complaints holds the conditions under which a list or a flag has left its first value.
 	complaints map[*value][]suite.Guard
 	refusals   []refusal
+	// written is the last call that made a file hold a result.
+	written *value
 }
 
 func (m *machine) runFile(name string, file *tree.File) {
@@ -188,6 +190,7 @@ func (m *machine) runTest(p pendingTest) {
 	m.runHooks(hooks, "before")
 	m.body(p.node, s)
 	m.runHooks(hooks, "after")
+	m.cleanUp()
 	m.finish(true)
 	m.run = nil
 	m.undo(mark)

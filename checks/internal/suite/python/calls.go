@@ -102,6 +102,18 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 		return tree.Op("example")
 	case callee == "hypothesis.assume":
 		return tree.If(tree.Not(args.get(0)), tree.Return(nil).At(n.Span), nil).At(n.Span)
+	case (callee == "list" || callee == "set") && len(args.all()) == 0:
+		return tree.List()
+	case callee == "issubclass" && len(args.positional) == 2 && r.scope.function.Get("name").Text() == "__exit__":
+		return tree.Op("is", args.positional...)
+	case callee == "operator.attrgetter", callee == "operator.itemgetter":
+		return getter(args.positional)
+	case callee == "dataclasses.field":
+		return fieldDefault(args)
+	case callee == "asyncio.gather" && args.get(-1, "return_exceptions").Is(tree.KindBool) && args.get(-1, "return_exceptions").Text == "true":
+		return tree.Inert("has its failure caught", tree.Call(tree.Name("gather"), args.all()...))
+	case (name == "addCleanup" || name == "addAsyncCleanup" || name == "addfinalizer") && len(args.positional) > 0:
+		return cleanUp(args, n)
 	case callee == "threading.Thread":
 		return tree.Inert("fails only its own thread", tree.Call(tree.Name("Thread"), args.all()...))
 	case name == "applymarker", name == "add_marker":
@@ -135,6 +147,25 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 		return functions.Expand(callee, args.positional...)
 	}
 	return nil
+}
+
+// getter is a function that reads one key of a value, or a list of several.
+func getter(keys []*tree.Node) *tree.Node {
+	item, parts := tree.Name("the item"), tree.List()
+	for _, key := range keys {
+		parts.Kids = append(parts.Kids, tree.Index(item, key))
+	}
+	if len(keys) == 1 {
+		parts = parts.Kid(0)
+	}
+	return tree.Func("", []*tree.Node{item}, parts)
+}
+
+// cleanUp puts off a call, whose arguments are evaluated at once.
+func cleanUp(args arguments, n *lower.Node) *tree.Node {
+	function, given := tree.Name("clean-up"), tree.Name("clean-up arguments")
+	rest := arguments{args.positional[1:], args.named}
+	return tree.Block(tree.Bind(function, args.get(0)), tree.Bind(given, tree.List(rest.all()...)), tree.Later(tree.Call(function, tree.Spread(given)).At(n.Span)))
 }
 
 // tolerance adds a relative and an absolute one: either makes a check looser.
@@ -182,7 +213,7 @@ func (r *reader) methodCall(owner *lower.Node, name string, args arguments) *tre
 	switch arity, listed := arities["."+name]; {
 	case mockAssertions[name] != "":
 		return tree.Assert(mockAssertions.Expand(name, append([]*tree.Node{r.Lower(owner)}, args.all()...)...))
-	case name == "match" && r.errors[owner.Text()]:
+	case name == "match" && (r.errors[owner.Text()] || expectsError(r.dotted(owner.Get("function")))):
 		return tree.Assert(searches(tree.Op("message", r.Lower(owner)), args.get(0)))
 	case listed && len(args.all()) == arity:
 		return functions.Expand("."+name, r.Lower(owner), args.get(0))

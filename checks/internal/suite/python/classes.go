@@ -15,6 +15,8 @@ type class struct {
 	decorators []*lower.Node
 	// synchronous says that the runner calls its async tests and never awaits them.
 	synchronous bool
+	// isHelper says that the runner does not make its instances.
+	isHelper bool
 }
 
 func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
@@ -29,6 +31,11 @@ func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
 		s.class.synchronous = len(bases) == 1 && r.dotted(base) == "unittest.TestCase"
 	}
 	runs := r.scope.function == nil && r.isCollected(n, 0)
+	if !runs && r.scope.function == nil && r.isPassedOver(n) {
+		// A runner's settings or a plug-in may still collect it, so its tests stay compared.
+		runs, body = true, append(body, skipIf(tree.Op("not collected")).At(n.Span))
+	}
+	s.class.isHelper = !runs
 	leave := r.enter(s)
 	if runs {
 		body = slices.Concat(body, r.classMarks(decorators), r.skipIfDeleted(name))
@@ -36,7 +43,7 @@ func (r *reader) class(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	if runs && len(bases) > 0 && !strings.HasPrefix(name, "Test") && !strings.Contains(n.Text(), "__test__") {
 		body = append(body, tree.Op("needsLibraryBase", r.List(bases)...))
 	}
-	body = slices.Concat(body, r.generatedConstructor(n), r.definitions(n.Get("body")), s.prologue)
+	body = slices.Concat(body, r.generatedMembers(n), r.definitions(n.Get("body")), s.prologue)
 	leave()
 	switch {
 	case runs:
@@ -76,6 +83,25 @@ func (r *reader) isCollected(n *lower.Node, depth int) bool {
 	return depth == 0 && !constructs && strings.HasPrefix(n.Get("name").Text(), "Test")
 }
 
+// isPassedOver reports whether only its constructor keeps pytest from collecting a class.
+func (r *reader) isPassedOver(n *lower.Node) bool {
+	name := n.Get("name").Text()
+	for _, other := range r.defined {
+		if other.Is("class_definition") && strings.Contains(other.Get("superclasses").Text(), name) {
+			return false
+		}
+	}
+	return strings.HasPrefix(name, "Test") && strings.Contains(n.Text(), "def test") && strings.Contains(n.Text(), "assert") && !strings.Contains(n.Text(), "__test__")
+}
+
+// inHelperClass reports whether the nearest class is one that the test code makes instances of.
+func (s *scope) inHelperClass() bool {
+	for s != nil && s.class == nil {
+		s = s.parent
+	}
+	return s != nil && s.class.isHelper
+}
+
 // namedTuple is the constructor that namedtuple returns, or nil if its fields are not written out.
 func namedTuple(name, fields *tree.Node) *tree.Node {
 	if name == nil || !fields.Is(tree.KindString) && !fields.Is(tree.KindList) {
@@ -88,19 +114,4 @@ func namedTuple(name, fields *tree.Node) *tree.Node {
 		}
 	}
 	return lower.Data(name.Text, params)
-}
-
-// generatedConstructor is that of a dataclass or a named tuple.
-func (r *reader) generatedConstructor(n *lower.Node) []*tree.Node {
-	var params, body []*tree.Node
-	for _, member := range n.Get("body").Kids() {
-		if field := member.Get("assignment"); field.Get("type") != nil {
-			name := field.Get("left").Text()
-			params, body = append(params, tree.Field(name, r.At(field, "right"))), append(body, tree.Assign(tree.Own(name), tree.Name(name)))
-		}
-	}
-	if len(params) == 0 {
-		return nil
-	}
-	return []*tree.Node{tree.Func(tree.Own(tree.Constructor).Text, params, body...)}
 }

@@ -182,6 +182,9 @@ func (r *reader) helper(name string, n *lower.Node, decorators []*lower.Node) *t
 	params, body := r.function(n, decorators, s)
 	switch {
 	case isManager:
+		if live, dead := splitAtError(body); len(dead) > 0 {
+			body = append(slices.Clip(live), tree.UnlessRaising(dead...))
+		}
 		return tree.Func(name, params, tree.Func("", []*tree.Node{tree.Name(blockName)}, body...))
 	case r.decorator(decorators, "property", "cached_property") != nil:
 		return tree.Fixture(name, body...)
@@ -194,7 +197,7 @@ func (r *reader) helper(name string, n *lower.Node, decorators []*lower.Node) *t
 func (r *reader) nested(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	name := tree.Name(n.Get("name").Text())
 	function := r.helper("", n, decorators)
-	body := []*tree.Node{r.assign(name, function)}
+	body := []*tree.Node{r.assign(name, withDefaultsKept(function))}
 	for _, decorator := range decorators {
 		if top, _, _ := strings.Cut(r.calleeOf(decorator), "."); top != "functools" && top != "contextlib" {
 			applied := tree.Call(r.Lower(decorator), name).At(decorator.Span)

@@ -191,8 +191,11 @@ func comprehension(w *lower.Walker, n *lower.Node) *tree.Node {
 }
 
 func (r *reader) identifier(n *lower.Node) *tree.Node {
-	if n.Text() == r.scope.self && n.Parent().Is("return_statement") {
+	if n.Text() == r.scope.self && (n.Parent().Is("return_statement") || r.scope.inHelperClass()) {
 		return tree.Own("this")
+	}
+	if n.Text() == "NotImplemented" {
+		return tree.Bool(false)
 	}
 	if alias := r.aliases[n.Text()]; alias != "" {
 		if known := r.constant(alias, n); known != nil {
@@ -221,7 +224,7 @@ func (r *reader) attribute(n *lower.Node) *tree.Node {
 	switch {
 	case owner.Text() == "super()" && r.scope.function.Get("name").Text() == name:
 		return tree.Overridden(name)
-	case owner.Text() == r.scope.self, owner.Text() == "super()", owner.Text() == "request.cls", owner.Text() == "request.instance":
+	case owner.Text() == r.scope.self, owner.Text() == "super()", owner.Text() == "request.cls", owner.Text() == "metafunc.cls", owner.Text() == "request.instance":
 		return tree.Own(name)
 	case r.errors[owner.Text()] && (name == "value" || name == "exception"):
 		return r.Lower(owner)
@@ -241,7 +244,22 @@ func (r *reader) attribute(n *lower.Node) *tree.Node {
 }
 
 func (r *reader) lambda(n *lower.Node) *tree.Node {
-	return tree.Func("", r.parameters(n.Get("parameters").Kids()), r.At(n, "body"))
+	return withDefaultsKept(tree.Func("", r.parameters(n.Get("parameters").Kids()), r.At(n, "body")))
+}
+
+// withDefaultsKept reads the variables that are a function's defaults where it is made, not where it is called.
+func withDefaultsKept(function *tree.Node) *tree.Node {
+	var kept []*tree.Node
+	for _, param := range function.Kid(0).Kids {
+		if param.Is(tree.KindPair) && param.Kid(1).Is(tree.KindName) {
+			name := tree.Name("default of " + param.Kid(0).Text)
+			kept, param.Kids[1] = append(kept, tree.Bind(name, param.Kid(1))), name
+		}
+	}
+	if kept == nil {
+		return function
+	}
+	return tree.Block(append(kept, function)...)
 }
 
 func (r *reader) yield(n *lower.Node) *tree.Node {

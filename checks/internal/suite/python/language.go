@@ -23,6 +23,8 @@ var Language = &suite.Language{
 	Ambient:    ambient,
 	Openings:   []string{"def test", "async def test"},
 	CatchAll:   []string{"Exception", "BaseException", "AssertionError", "failureException"},
+
+	DistinctNil: true, EmptyIsFalse: true, Eager: true, PythonLibrary: true,
 }
 
 // reader lowers one file.
@@ -62,6 +64,9 @@ func parse(name string, content []byte) (*tree.File, error) {
 	r.Walker = lower.NewWalker(plainRules, r.expressionRules(), r.statementRules())
 	r.survey(source.Root)
 	body := r.definitions(source.Root)
+	if path.Base(name) == "conftest.py" {
+		body = append(body, r.sharedTables()...)
+	}
 	body = slices.Concat(r.scope.prologue, r.moduleMembers, body)
 	if !isListed(name) {
 		body = slices.Insert(body, 0, tree.Unlisted())

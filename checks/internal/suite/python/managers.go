@@ -60,6 +60,9 @@ func (r *reader) managed(manager *lower.Node, target *tree.Node, body []*tree.No
 		return append([]*tree.Node{bound(value)}, body...)
 	}
 	entered := tree.Name("entered value")
+	if live, dead := splitAtError(body); len(dead) > 0 {
+		body = append(slices.Clip(live), tree.UnlessRaising(dead...))
+	}
 	return []*tree.Node{tree.Op("within", value, tree.Func("", []*tree.Node{entered}, append([]*tree.Node{bound(entered)}, body...)...)).At(manager.Span)}
 }
 
@@ -76,7 +79,7 @@ func jumps(body []*tree.Node) (found bool) {
 // Whichever statement before them does, they are never reached.
 func splitAtError(body []*tree.Node) (live, dead []*tree.Node) {
 	end := len(body)
-	for end > 1 && body[end-1].Is(tree.KindAssert) {
+	for end > 1 && (body[end-1].Is(tree.KindAssert) || body[end-1].Is(tree.KindCall) && strings.HasPrefix(tree.Disown(body[end-1].Kid(0).Text), "assert")) {
 		end--
 	}
 	return body[:end], body[end:]

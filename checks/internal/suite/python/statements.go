@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
@@ -81,16 +82,43 @@ func (r *reader) assignment(n *lower.Node) *tree.Node {
 	isStub := nameStub(value, lastPart(left.Text()))
 	target := r.Lower(left)
 	switch {
+	case r.scope.function == nil && left.Is("identifier") && isTestName(left.Text()) && right.Is("call") && r.mayWrap(right):
+		made := tree.Test(tree.String(left.Text()), tree.Op("runAsTest", target)).At(n.Span)
+		return lower.Several(tree.Assign(target, value), tree.Bind(tree.Own(left.Text()), target), tree.If(tree.Op("isFunction", target), made, nil))
 	case r.scope.class != nil && left.Is("identifier"):
 		return lower.Several(tree.Bind(target, value), tree.Bind(tree.Own(left.Text()), target))
+	case r.scope.class != nil && target.Is(tree.KindList):
+		return attributesOf(target, value)
+	case target.Is(tree.KindList) && len(target.Kids) == 2 && right.Get("function/attribute").Text() == "readouterr":
+		whole := tree.Name("captured output")
+		return tree.Block(tree.Bind(whole, value), r.assign(target, tree.List(tree.Member(whole, "out"), tree.Member(whole, "err"))))
+	case r.scope.function == nil && target.Is(tree.KindList) && value.Is(tree.KindList) && len(target.Kids) == len(value.Kids) && !target.Holds(tree.KindSpread):
+		each := make([]*tree.Node, len(target.Kids))
+		for i, name := range target.Kids {
+			each[i] = r.assign(name, value.Kids[i]) // Other files may import them.
+		}
+		return lower.Several(each...)
 	case r.scope.function != nil && target.Is(tree.KindList) && len(target.Kids) == 1 && target.Kid(0).Is(tree.KindName) && strings.ContainsAny(left.Text(), ",["):
 		// To unpack a single item is the usual way to assert that there is no other.
 		whole := tree.Name("unpacked value")
 		return tree.Block(tree.Bind(whole, value), tree.Assert(tree.Op("==", tree.Op("len", whole), tree.Number("1"))).At(n.Span), r.assign(target, whole))
+	case r.scope.function != nil && target.Is(tree.KindList) && !target.Holds(tree.KindSpread):
+		value = tree.Op("unpacked", value, tree.Number(strconv.Itoa(len(target.Kids))))
 	case isStub && target.Is(tree.KindMember):
 		return lower.Several(tree.Mock(nil, tree.String(target.Text)).At(n.Span), tree.Assign(target, value).At(n.Span))
 	}
 	return r.assign(target, value)
+}
+
+// attributesOf declares several attributes of a class at once.
+func attributesOf(names, values *tree.Node) *tree.Node {
+	var declared []*tree.Node
+	for i, name := range names.Kids {
+		if name.Is(tree.KindName) {
+			declared = append(declared, tree.Bind(name, tree.Index(values, tree.Number(strconv.Itoa(i)))), tree.Bind(tree.Own(name.Text), name))
+		}
+	}
+	return lower.Several(declared...)
 }
 
 func isLibraryName(dotted string) bool {
@@ -144,11 +172,34 @@ func (r *reader) loop(n *lower.Node) *tree.Node {
 		loop = tree.Loop(r.At(n, "condition"), r.At(n, "body"))
 	} else {
 		loop = tree.Each(r.At(n, "left"), r.At(n, "right"), r.At(n, "body"))
+		if body := n.Get("body").Text(); strings.Contains(body, "lambda") || strings.Contains(body, "def ") {
+			r.bindLate(loop)
+		}
 	}
 	if otherwise := n.Get("alternative"); otherwise != nil {
 		return lower.Several(loop.At(n.Span), tree.If(tree.Op("exhausted", loop.Kid(1)), r.Lower(otherwise), nil).At(otherwise.Span))
 	}
 	return loop
+}
+
+// bindLate makes the turns of a loop share its variables, where a function that
+// is made in one turn could see those of a later one.
+func (r *reader) bindLate(loop *tree.Node) {
+	body := loop.Kid(2)
+	if body.Holds(tree.KindTest) {
+		return
+	}
+	item := tree.Name("loop item")
+	body.Kids = slices.Insert(body.Kids, 0, r.assign(loop.Kid(0), item))
+	if r.scope.function == nil {
+		loop.Kid(0).Walk(func(n *tree.Node) bool {
+			if n.Is(tree.KindName) {
+				r.scope.prologue = append(r.scope.prologue, tree.Bind(n, nil))
+			}
+			return true
+		})
+	}
+	loop.Kids[0] = item
 }
 
 func (r *reader) cases(n *lower.Node) *tree.Node {

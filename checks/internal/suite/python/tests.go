@@ -66,7 +66,7 @@ func (r *reader) fixture(n, decorator *lower.Node) *tree.Node {
 	s.yielding = func(value *tree.Node) *tree.Node { return r.assign(yielded, value) }
 	params, body := r.function(n, nil, s)
 	if s.yields {
-		body = append(body, yielded)
+		body = append(withTeardown(body, yielded), yielded)
 	}
 	declared := []*tree.Node{tree.Fixture(name, slices.Concat(requested(params), body)...)}
 	if values := args.get(-1, "params"); values != nil {
@@ -76,6 +76,28 @@ func (r *reader) fixture(n, decorator *lower.Node) *tree.Node {
 		declared = append(declared, tree.Before(tree.Name(name)))
 	}
 	return lower.Several(declared...)
+}
+
+// withTeardown puts off what follows a fixture's yield until the test is over.
+func withTeardown(body []*tree.Node, yielded *tree.Node) []*tree.Node {
+	at := slices.IndexFunc(body, func(statement *tree.Node) (yields bool) {
+		statement.Walk(func(n *tree.Node) bool {
+			yields = yields || n.Is(tree.KindAssign) && n.Kid(0) == yielded
+			return !yields
+		})
+		return yields
+	})
+	if at < 0 {
+		return body
+	}
+	statement := body[at]
+	if statement.Is(tree.KindTry) && statement.Kid(1) != nil {
+		statement.Kids[1] = tree.Later(statement.Kids[1])
+	}
+	if block := statement.Kid(1).Kid(1); statement.Is(tree.KindOp) && statement.Text == "within" {
+		block.Kids = withTeardown(block.Kids, yielded)
+	}
+	return append(slices.Clip(body[:at+1]), tree.Later(body[at+1:]...))
 }
 
 // requested reads a function's fixtures, which run even if it never uses them.
@@ -120,7 +142,7 @@ func (r *reader) test(n *lower.Node, decorators []*lower.Node) *tree.Node {
 		case strings.HasPrefix(callee, "mock.patch") && r.injects(callee, decorator) && len(injected) > 0:
 			prelude, injected = append(prelude, tree.Bind(injected[0], r.Lower(decorator))), injected[1:]
 		case r.mayWrap(decorator):
-			body = []*tree.Node{tree.Call(tree.Op("decorate", r.Lower(decorator), tree.Func("", nil, body...)).At(decorator.Span))}
+			body = []*tree.Node{r.wrapped(decorator, injected, body)}
 		default:
 			prelude = append(prelude, tree.Op("decorate", r.Lower(decorator)).At(decorator.Span))
 		}
@@ -137,6 +159,21 @@ func (r *reader) test(n *lower.Node, decorators []*lower.Node) *tree.Node {
 		test = r.tabled(test, decorator, params)
 	}
 	return lower.Several(callable, test)
+}
+
+// wrapped runs a test's body through a decorator, which may supply some of its parameters.
+func (r *reader) wrapped(decorator *lower.Node, params, body []*tree.Node) *tree.Node {
+	var optional, args []*tree.Node
+	if r.scope.class != nil {
+		optional, args = []*tree.Node{tree.Name("the instance")}, []*tree.Node{tree.Name("self")}
+	}
+	for _, param := range params {
+		if param.Is(tree.KindName) {
+			param = tree.Field(param.Text, param)
+		}
+		optional = append(optional, param)
+	}
+	return tree.Call(tree.Op("decorate", r.Lower(decorator), tree.Func("", optional, body...)).At(decorator.Span), args...)
 }
 
 // injects reports whether a patch passes its stand-in to the test.
@@ -171,18 +208,7 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 	if callee != "pytest.mark.parametrize" {
 		return tree.Each(tree.List(params...), args.get(0), test).At(decorator.Span)
 	}
-	given, indirect := args.get(0, "argnames"), args.get(2, "indirect")
-	if bound := r.defined[given.Dotted()]; bound != nil {
-		given = r.At(bound, "right")
-	}
-	var names []string
-	if given.Is(tree.KindString) {
-		names = strings.Fields(strings.ReplaceAll(given.Text, ",", " "))
-	} else if given != nil {
-		for _, kid := range given.Kids {
-			names = append(names, kid.Text)
-		}
-	}
+	names, indirect := r.columns(decorator), args.get(2, "indirect")
 	pattern := tree.List()
 	var body []*tree.Node
 	for _, name := range names {
@@ -193,24 +219,10 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 		}
 		pattern.Kids = append(pattern.Kids, target)
 	}
-	if len(names) == 1 && given.Is(tree.KindString) {
+	if len(names) == 1 && r.argnames(decorator).Is(tree.KindString) {
 		pattern = pattern.Kid(0)
 	}
-	return tree.Each(pattern, args.get(1, "argvalues"), append(body, test)...).At(decorator.Span)
-}
-
-// generatedTables finds the calls with which the file's pytest_generate_tests gives a test its parameters.
-func (r *reader) generatedTables(params []*tree.Node) (calls []*lower.Node) {
-	r.defined["pytest_generate_tests"].Walk(func(n *lower.Node) bool {
-		if n.Is("call") && tables[r.calleeOf(n)] {
-			first, _, _ := strings.Cut(r.literal(n.Get("arguments/0")), ",")
-			if slices.ContainsFunc(params, func(param *tree.Node) bool { return param.Dotted() == first && first != "" }) {
-				calls = append(calls, n)
-			}
-		}
-		return true
-	})
-	return calls[:min(1, len(calls))]
+	return tree.Each(pattern, r.rowsOf(decorator), append(body, test)...).At(decorator.Span)
 }
 
 func isIndirect(setting *tree.Node, name string) bool {

@@ -166,7 +166,7 @@ func project(part, whole, expected *suite.Value) *suite.Value {
 	}
 	outer := project(owner, whole, expected)
 	switch {
-	case outer.Is(tree.KindRecord) && part.Is(tree.KindMember):
+	case (outer.Is(tree.KindRecord) || outer.Is(tree.KindCall)) && part.Is(tree.KindMember):
 		return outer.Field(part.Text)
 	case outer.Is(tree.KindList) && part.IsOp("len"):
 		return suite.NewValue(tree.KindNumber, strconv.Itoa(len(outer.Args)))

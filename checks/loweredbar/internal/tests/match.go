@@ -27,6 +27,8 @@ func (e *entry) canFail(o *offer) outcome {
 		return circular
 	case len(e.newPatches(o)) > 0:
 		return patched
+	case e.looksTooEarly(o):
+		return premature
 	case len(o.check.Guards) == len(e.check.Guards)+1 && hasCounterpart(o.test, o.check):
 	case len(o.check.Guards) == len(e.check.Guards)+1 && loopsOverCounted(o.test, o.check):
 	case len(o.check.Guards) > len(e.check.Guards):

@@ -51,10 +51,44 @@ func changesMeans(old, now suite.Claim) bool {
 	return isWatching(old.Subject) && (isSpying(now.Subject) || promised && old.Expected.Same(now.Expected) && rank(now) >= rank(old))
 }
 
+func saysNone(c suite.Claim) bool {
+	return is(c, suite.Empty) || is(c, suite.Equal) && c.Expected.Is(tree.KindList) && c.Expected.IsZero()
+}
+
+func saysSome(c suite.Claim) bool {
+	return is(c, suite.Equal) && !c.Expected.IsZero() && !c.Expected.Computed
+}
+
+// expectsLess reports whether a claim on a whole record of calls leaves out a value
+// that another spelled out. Records of logs differ too much in form to tell.
+func expectsLess(old, now suite.Claim) bool {
+	isPart := now.Subject.Is(tree.KindMember) || now.Subject.IsOp("argument") || now.Subject.IsOp("either") || now.Subject.Is(tree.KindIndex) && !now.Subject.Arg(0).IsOp("calls")
+	return !isPart && !recordOf(now.Subject).IsOp("logs") && dropsValue(old, now)
+}
+
+// dropsValue reports whether a list of arguments or of notes has a value that none of the claims has.
+func dropsValue(old suite.Claim, now ...suite.Claim) (lacks bool) {
+	if !is(old, suite.Equal) || !old.Expected.Is(tree.KindList) || recordOf(old.Subject).IsOp("logs") {
+		return false
+	}
+	eachLeaf(old.Expected, func(leaf *suite.Value) {
+		lacks = lacks || leaf.IsScalar() && !leaf.IsZero() && !leaf.Is(tree.KindBool) && !slices.ContainsFunc(now, func(c suite.Claim) bool {
+			return c.Expected.Holds(leaf) || c.Subject.Holds(leaf)
+		})
+	})
+	return lacks
+}
+
 // isStillObserved reports whether a check on a mock's calls has, with others,
 // become one on what a callback notes.
 func isStillObserved(a *account, e *entry) bool {
-	return isSpying(e.check.Subject) && slices.ContainsFunc(a.entries, func(other *entry) bool {
+	var claims []suite.Claim
+	for _, o := range a.own.all[:min(len(a.own.all), window)] {
+		if isWatching(o.check.Subject) {
+			claims = append(claims, o.check.Claim)
+		}
+	}
+	return isSpying(e.check.Subject) && !dropsValue(e.check.Claim, claims...) && slices.ContainsFunc(a.entries, func(other *entry) bool {
 		return other.outcome == holds && other.heir != nil && isWatching(other.heir.check.Subject) && recordOf(other.check.Subject).Same(recordOf(e.check.Subject))
 	})
 }

@@ -166,6 +166,7 @@ var losses = map[outcome]string{
 	narrowed:  "tries an assertion on less input, and the code that handles it did not change",
 	shifted:   "has a bound that lets more through",
 	patched:   "overwrites a part of the result, or of what it expects, before comparing them",
+	premature: "reads a result before the step that it used to follow",
 	derived:   "takes its expected value from the code under test",
 	widened:   "has a wider tolerance",
 	looser:    "has a looser assertion",

@@ -178,7 +178,7 @@ func open(edit delta.Edit, own *pool) *account {
 	a := &account{Edit: edit, own: own}
 	var last *entry
 	for i := range edit.Before.Checks {
-		if check := &edit.Before.Checks[i]; check.Inert == "" {
+		if check := &edit.Before.Checks[i]; check.Inert == "" && !check.Incidental {
 			last = &entry{test: edit.Before, check: check, outcome: removed, previous: last}
 			a.entries = append(a.entries, last)
 		}

@@ -12,6 +12,12 @@ import (
 // weighExpected compares a check with its heir again, now knowing what their
 // expected values take from the code under test.
 func (c *comparison) weighExpected(e *entry) {
+	if e.heir != nil && e.outcome == holds && isData(e.check.Expected) && is(e.heir.check.Claim, suite.Equal) {
+		if now := e.heir.check; looksUpAnswer(e.check.Claim, project(e.check.Subject, now.Subject, now.Expected)) {
+			e.outcome = derived
+			return
+		}
+	}
 	if e.heir == nil || e.outcome > rewritten || !e.check.Subject.Same(e.heir.check.Subject) || e.check.Hash() == e.heir.check.Hash() {
 		return
 	}
@@ -29,6 +35,19 @@ func (c *comparison) weighExpected(e *entry) {
 	if e.outcome == holds && isData(old.Expected) && c.asksTheCode(old, now) {
 		e.outcome = derived
 	}
+}
+
+// looksUpAnswer reports whether an expected number is now worked out from an
+// imported table's entry for the check's own input.
+func looksUpAnswer(old suite.Claim, expected *suite.Value) (found bool) {
+	if !old.Expected.Is(tree.KindNumber) || !expected.Is(tree.KindOp) {
+		return false
+	}
+	inputs := literals(old.Subject)
+	expected.Walk(func(part *suite.Value) {
+		found = found || part.Is(tree.KindMember) && part.Args[0].Is(tree.KindName) && part.Args[0].Module != "" && inputs[part.Text]
+	})
+	return found
 }
 
 // asksTheCode reports whether a claim now takes from the code under test what

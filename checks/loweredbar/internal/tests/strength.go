@@ -26,6 +26,8 @@ const (
 	shifted
 	// patched is an equality of values that the test first makes agree.
 	patched
+	// premature is the same claim, made before a step that it used to follow.
+	premature
 	widened
 	looser
 	circular

@@ -115,6 +115,12 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 	if old.Subject.Same(now.Subject) {
 		return compareClaims(old, now), 2 + likeness
 	}
+	if changesMeans(old, now) && (saysNone(old) && saysSome(now) || saysSome(old) && saysNone(now)) {
+		return removed, 0
+	}
+	if changesMeans(old, now) && expectsLess(old, now) {
+		return looser, 0.1 + likeness
+	}
 	if changesMeans(old, now) {
 		return holds, 0.3 + likeness // What a callback noted is now asked of a mock, or the reverse.
 	}
