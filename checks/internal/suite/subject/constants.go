@@ -42,11 +42,12 @@ func (u *unit) literalSetAt(name int) (value *suite.Value, sets bool) {
 			return nil, false
 		}
 	}
-	if at+1 >= len(u.tokens) || u.text(at+1) == "=" || u.text(at+1) == ">" {
+	at++
+	if at >= len(u.tokens) || u.text(at) == "=" || u.text(at) == ">" {
 		return nil, false
 	}
 	sign := ""
-	if at++; u.text(at) == "-" && at+1 < len(u.tokens) {
+	if u.text(at) == "-" && at+1 < len(u.tokens) {
 		sign, at = "-", at+1
 	}
 	switch t := u.tokens[at]; {

@@ -111,6 +111,23 @@ func (c *Change) Retains(expected *suite.Value) bool {
 	})
 }
 
+// StillTestsFor reports whether the changed code compares a value with one of some
+// texts, as it did before, and has lost none of them.
+func (c *Change) StillTestsFor(literals map[string]bool) (found bool) {
+	for literal := range literals {
+		if c.lost.literals[literal] {
+			return false
+		}
+	}
+	for _, u := range c.parts {
+		for i, t := range u.tokens {
+			before := u.text(i - 1)
+			found = found || t.kind == quoted && t.text != "" && literals[t.text] && (before == "case" || before == "when" || before == "=" && u.text(i-2) == "=")
+		}
+	}
+	return found
+}
+
 // Renames reports whether the change gives something that is used another name.
 func (c *Change) Renames(uses *Uses) bool {
 	return uses.any(func(name string) bool {

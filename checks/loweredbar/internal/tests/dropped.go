@@ -17,12 +17,17 @@ func (c *comparison) drops(test *suite.Test, uses *subject.Uses) bool {
 
 // narrows reports whether some checks may have gone with a branch of the code.
 func (c *comparison) narrows(test *suite.Test, uses *subject.Uses, lost ...*entry) bool {
-	return c.ask(func(s *subject.Change) (bool, error) { return s.Narrows(uses), nil }) && !slices.ContainsFunc(lost, c.isRetained) && c.mayAffect(test)
+	return c.ask(func(s *subject.Change) (bool, error) { return s.Narrows(uses), nil }) && !slices.ContainsFunc(lost, c.keepsBranchFor) && c.mayAffect(test)
 }
 
 // isRetained reports whether the changed code still spells out what a check expected.
 func (c *comparison) isRetained(e *entry) bool {
 	return c.ask(func(s *subject.Change) (bool, error) { return s.Retains(e.check.Expected), nil })
+}
+
+// keepsBranchFor reports whether the changed code still has a word that a check passes to it.
+func (c *comparison) keepsBranchFor(e *entry) bool {
+	return c.isRetained(e) || c.ask(func(s *subject.Change) (bool, error) { return s.StillTestsFor(literals(e.check.Subject)), nil })
 }
 
 // wentWithItsBehaviour reports whether the code lost what a removed check was about.
@@ -63,7 +68,7 @@ func (c *comparison) isOtherCase(e *entry, o *offer) bool {
 	for _, literal := range missing(was.Literals, is.Literals) {
 		gone.Literals[literal] = true
 	}
-	isYesOrNo := old.Relation == suite.Truthy || old.Expected.Is(tree.KindBool)
+	isYesOrNo := old.Relation == suite.Truthy || old.Negated && old.Expected.Is(tree.KindNil) || old.Expected.Is(tree.KindBool)
 	return (isYesOrNo || c.isRetained(e)) && !c.drops(e.test, gone) &&
 		!sharesText(missing(literals(old.Subject), literals(now.Subject)), missing(literals(now.Subject), literals(old.Subject)), nil)
 }

@@ -14,8 +14,8 @@ import (
 
 // explains reports whether the rest of the change accounts for a lost check.
 func (c *comparison) explains(a *account, e *entry) bool {
-	uses := subject.NewUses(e.check.Subject, e.check.Expected)
-	if e.outcome >= looser && (e.heir == nil || !e.check.Subject.Same(e.heir.check.Subject)) && (wentWithItsCall(a, e) || c.removes(uses)) {
+	if e.outcome >= looser && (e.heir == nil || !e.check.Subject.Same(e.heir.check.Subject)) &&
+		(wentWithItsCall(a, e) || wentWithItsCallback(a, e) || !migratesToLess(a, e) && c.removes(subject.NewUses(e.check.Subject, e.check.Expected))) {
 		return true
 	}
 	if e.heir != nil && e.heir.check.Relation == suite.Snapshot && e.outcome <= looser && c.storesSnapshots() {
@@ -25,9 +25,7 @@ func (c *comparison) explains(a *account, e *entry) bool {
 	case rewritten:
 		return c.mayAffectCheck(e) || followsSetup(a, e) || followsLineNumbers(a, e)
 	case reinput:
-		return c.mayAffectCheck(e) && !c.isOtherCase(e, e.heir) || followsInput(inputsOf(a.Before), inputsOf(a.After), literals(e.check.Expected), literals(e.heir.check.Expected)) ||
-			!e.check.Subject.Is(tree.KindCall) && e.check.Expected.Same(e.heir.check.Expected) && !handsOverAnswer(e) ||
-			followsInput(setupOf(a.Before, e.check), setupOf(a.After, e.heir.check), literals(e.check.Subject), literals(e.heir.check.Subject))
+		return c.explainsInput(a, e)
 	case derived:
 		return c.mayAffectCheck(e) && c.drops(a.Before, subject.NewUses(e.check.Expected))
 	case patched:
@@ -39,18 +37,35 @@ func (c *comparison) explains(a *account, e *entry) bool {
 	case shifted:
 		return c.introduces(subject.NewUses(e.heir.check.Expected))
 	case looser:
-		if old, now := e.check, e.heir.check; isText(old.Claim) && old.Relation == now.Relation && len(now.Expected.Text)+2 >= len(old.Expected.Text) &&
-			followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) {
-			return true
-		}
-		return trimsLongText(e) && c.alters(a.Before) || c.saysNoAnotherWay(e) || !acceptsAnyError(e) && c.removes(subject.NewUses(e.check.Expected)) ||
-			headOf(e.check.Subject) != headOf(e.heir.check.Subject) &&
-				(!e.heir.check.Subject.Holds(e.check.Subject) || isPrecondition(&entry{check: e.heir.check})) && c.wasReplaced(a, e)
+		return c.explainsLooser(a, e)
 	case removed:
-		return c.mayNowBeAllowed(a, e) || isStillObserved(a, e) || stillCompletes(a, e) || c.wentWithItsBehaviour(a, e) || c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
+		return c.mayNowBeAllowed(a, e) || isStillObserved(a, e) || stillCompletes(a, e) || !migratesToLess(a, e) && c.wentWithItsBehaviour(a, e) ||
+			c.wasReplaced(a, e) || c.followsRename(a, e) || c.followsNesting(a, e)
 	default:
 		return false
 	}
+}
+
+func (c *comparison) explainsInput(a *account, e *entry) bool {
+	old, now := e.check, e.heir.check
+	return c.mayAffectCheck(e) && !c.isOtherCase(e, e.heir) ||
+		followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) ||
+		!old.Subject.Is(tree.KindCall) && old.Expected.Same(now.Expected) && !handsOverAnswer(e) ||
+		followsInput(setupOf(a.Before, old), setupOf(a.After, now), literals(old.Subject), literals(now.Subject))
+}
+
+func (c *comparison) explainsLooser(a *account, e *entry) bool {
+	old, now := e.check, e.heir.check
+	switch {
+	case isText(old.Claim) && old.Relation == now.Relation && len(now.Expected.Text)+2 >= len(old.Expected.Text) &&
+		followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)):
+	case trimsLongText(e) && c.alters(a.Before), c.saysNoAnotherWay(e):
+	case !acceptsAnyError(e) && c.removes(subject.NewUses(old.Expected)):
+	default:
+		isOther := headOf(old.Subject) != headOf(now.Subject) && (!now.Subject.Holds(old.Subject) || isPrecondition(&entry{check: now}))
+		return isOther && c.wasReplaced(a, e)
+	}
+	return true
 }
 
 // noLongerUsed is the names that a test has stopped using.
@@ -202,6 +217,7 @@ func (c *comparison) wasReplaced(a *account, e *entry) bool {
 	for _, from := range []*pool{a.own, a.family, a.fresh, a.all} {
 		for _, o := range from.free() {
 			if o.takenBy != nil || e.canFail(o) != holds || isCircular(o.check.Claim) || len(o.test.Skips) > len(e.test.Skips) ||
+				from == a.own && (checksNewMock(a, o) || isPrecondition(&entry{check: o.check}) && !isPrecondition(e) && isTelling(e.check.Expected)) ||
 				rank(o.check.Claim) < min(rank(e.check.Claim), rankClose) {
 				continue
 			}

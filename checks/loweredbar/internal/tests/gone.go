@@ -11,13 +11,9 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
-// reportGone says what became of a test that nothing excuses: it is still written
-// but does not run, or another test makes its call and checks less, or it is deleted.
+// reportGone says what became of a test that nothing excuses: another test makes
+// its call and checks less, or it is deleted.
 func (c *comparison) reportGone(a *account, lost []*entry) {
-	if place, found := c.declarationOf(a.Before); found {
-		c.reportUnfound(a.Before, place)
-		return
-	}
 	for _, e := range lost {
 		if host := c.newCallerOf(e); host != nil && !isPrecondition(e) {
 			merged := *a
@@ -78,7 +74,7 @@ func (e *entry) withHeirIn(from *pool, host *suite.Test) *entry {
 	return &copied
 }
 
-var declaresTest = regexp.MustCompile(`^\s*(?:\w+\s+)*(?:def|func|fn|fun|function|void|Task)\s|^\s*(?:it|test|specify)\b`)
+var declaresTest = regexp.MustCompile(`^[\s/#*]*(?:(?:\w+\s+)*(?:def|func|fn|fun|function|void|Task)\s|(?:it|test|specify)[ (]['"\x60])`)
 
 // declarationOf finds a function that still has a gone test's name, less its
 // prefix, and that is no test of the head.

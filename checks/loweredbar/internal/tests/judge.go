@@ -55,10 +55,13 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 	uses := usesOf(a.Before)
 	uses.Title += " " + c.cut(c.input.Change.Before, a.Before.Place)
 	deletedWithFile := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesSubjectOf(a.Before.Path, uses), nil })
-	if deletedWithFile || c.removes(uses) {
+	declared, isDeclared := c.declarationOf(a.Before)
+	if (!isDeclared || c.isComment(declared)) && (deletedWithFile || c.removes(uses)) {
 		return
 	}
 	switch place, found := c.remains(a.Before); {
+	case !found && isDeclared:
+		c.reportUnfound(a.Before, declared)
 	case (!found || a.Before.Row) && (c.drops(a.Before, uses) || c.narrows(a.Before, uses, lost...)):
 	case found && a.Before.Row && slices.ContainsFunc(a.family.free(), func(o *offer) bool { return o.test.Row }) && !c.isComment(place):
 		// The row is still there, and the test around it was reworked.

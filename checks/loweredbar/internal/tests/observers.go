@@ -96,8 +96,11 @@ func isStillObserved(a *account, e *entry) bool {
 // defaultsToExpected reports whether a look-up that finds nothing gives the very
 // value that a claim expects.
 func defaultsToExpected(c suite.Claim) bool {
-	const leastParts = 3 // The callee, a key and the default.
+	const withKey = 3 // The callee, a key and the default.
 	lookUp := c.Subject
-	return lookUp.Is(tree.KindCall) && len(lookUp.Args) >= leastParts && !c.Negated && lookUp.Args[len(lookUp.Args)-1].Same(c.Expected) &&
-		slices.Contains([]string{"get", "getattr", "fetch", "getOrDefault"}, headOf(lookUp))
+	if !lookUp.Is(tree.KindCall) || c.Negated || len(lookUp.Args) < 2 || !lookUp.Args[len(lookUp.Args)-1].Same(c.Expected) {
+		return false
+	}
+	return len(lookUp.Args) >= withKey && slices.Contains([]string{"get", "getattr", "fetch", "getOrDefault"}, headOf(lookUp)) ||
+		slices.Contains([]string{"orElse", "getOrElse", "getOrDefault", "unwrap_or", "GetValueOrDefault", "FirstOrDefault"}, headOf(lookUp))
 }

@@ -214,6 +214,7 @@ var truncations = []string{"int", "parseInt", "intval", "to_i", "toInt"}
 var lossyViews = []string{
 	"min", "max", "round", "Round", "floor", "Floor", "ceil", "Ceil", "trunc", "toFixed", "abs", "Abs", "bool", "Boolean", "typeof", "type",
 	"lower", "toLowerCase", "ToLower", "downcase", "to_lowercase", "lowercase", "strtolower", "sorted", "sort", "toSorted", "set", "Set",
+	"OrderBy", "OrderByDescending", "Order", "sortedBy", "sort_by", "sortBy", "Sorted", "Distinct", "distinct", "uniq", "toSet", "to_set", "ToHashSet",
 }
 
 // isSibling reports whether two values are different fields or methods of one owner.
