@@ -30,6 +30,13 @@ func isCondition(v *value) bool {
 // claims puts a condition in normal form, so that every library's way to say
 // the same thing gives the same claims.
 func (m *machine) claims(condition *value) []suite.Claim {
+	if parts := restated(condition); parts != nil {
+		var all []suite.Claim
+		for _, part := range parts {
+			all = append(all, m.claims(part)...)
+		}
+		return all
+	}
 	if condition.IsOp("raises") && condition.Args[2] != nilValue {
 		message := suite.Claim{Subject: op("message", op("error", condition.Args[0])), Relation: suite.Contains, Expected: condition.Args[2]}
 		if message.Expected.IsOp("regex") {

@@ -63,6 +63,9 @@ func (m *machine) functional(n *node, s *scope) *value {
 	if row := v.Args[0]; v.Text == "contains" && row.Kind == tree.KindRecord && m.fixed[row] && row.Plain && v.Arg(1).IsScalar() {
 		return boolean(row.Field(v.Args[1].Text) != nil)
 	}
+	if v.Text == "enumerate" || v.Text == "zip" {
+		return m.ofListed(v)
+	}
 	if v.Text == "%" {
 		return cmp.Or(interpolated(v.Args[0], v.Arg(1)), v)
 	}

@@ -34,6 +34,12 @@ func (m *machine) operator(n *node, s *scope) *value {
 		return whole
 	case "isFunction":
 		return boolean(m.closures[m.eval(n.Kid(0), s)] != nil)
+	case "redeclares":
+		title := m.title(n.Kid(0), s)
+		if m.run == nil && title != "" && m.group.parent == nil {
+			m.pending = slices.DeleteFunc(m.pending, func(p pendingTest) bool { return p.title == title && p.group == m.group })
+		}
+		return nilValue
 	case "runAsTest":
 		m.runAsTest(m.eval(n.Kid(0), s), s)
 		return nilValue
@@ -82,7 +88,13 @@ func (m *machine) shortCircuit(n *node, left *value, right *node, s *scope) *val
 	if n.Text == "||" {
 		reached, join = not(left), or
 	}
-	if holds, known := truth(reached); known && !holds {
+	holds, known := truth(reached)
+	if left.IsOp("isType") && !known {
+		if is, decided := m.decide(left); decided {
+			return m.shortCircuit(n, boolean(is), right, s)
+		}
+	}
+	if known && !holds {
 		return left
 	} else if known {
 		return m.eval(right, s)

@@ -45,6 +45,17 @@ func (m *machine) listed(v *value) *value {
 	return listOf(items...)
 }
 
+// ofListed is a view of tables, with the views among its operands computed.
+func (m *machine) ofListed(view *value) *value {
+	tables := slices.Clone(view.Args)
+	for i, table := range tables {
+		if table.Kind == tree.KindOp {
+			tables[i] = cmp.Or(m.listed(table), table)
+		}
+	}
+	return op(view.Text, tables...)
+}
+
 // pureCall computes a standard function or method of known values, or returns nil.
 func (m *machine) pureCall(callee *value, args []*value) *value {
 	if !m.language.PythonLibrary {

@@ -25,6 +25,12 @@ func hasType(v, class *value) (holds, known bool) {
 		return false, false
 	case isScalarType:
 		return v.Kind == kind, isData || isMadeError(v) || namesError(v) || v.IsOp("regex")
+	case class.Text == "tuple" || class.Text == "list":
+		return v.Kind == tree.KindList, isData || isMadeError(v) || namesError(v)
+	case class.Text == "dict":
+		return v.Kind == tree.KindRecord, isData || isMadeError(v) || namesError(v)
+	case class.Text == "int" || class.Text == "float":
+		return v.Kind == tree.KindNumber, isData && (v.Kind != tree.KindNumber || strings.Contains(v.Text, ".") == (class.Text == "float")) || isMadeError(v) || namesError(v)
 	case class.Text == "type":
 		return namesError(v), isData || namesError(v)
 	case isMadeError(v):

@@ -75,6 +75,11 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 	if marker := r.marker(callee, &args); marker != nil {
 		return marker
 	}
+	if callee == "setattr" && r.scope.function == nil {
+		if test := installedTest(args.get(1), args.get(2), n.Span); test != nil {
+			return test
+		}
+	}
 	switch {
 	case callee == "pytest.skip", callee == "pytest.xfail", name == "skipTest":
 		return tree.Skip()
@@ -137,7 +142,7 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 	case callee == "re.search" && len(args.all()) == 2:
 		return searches(args.get(1), args.get(0))
 	}
-	if known := cmp.Or(mockCall(callee, args, n.Span), r.matcherCall(callee, args, n)); known != nil {
+	if known := cmp.Or(tableCall(callee, args), mockCall(callee, args, n.Span), r.matcherCall(callee, args, n)); known != nil {
 		return known
 	}
 	if known := assertion(name, args); known != nil {
@@ -217,6 +222,8 @@ func (r *reader) methodCall(owner *lower.Node, name string, args arguments) *tre
 		return tree.Assert(searches(tree.Op("message", r.Lower(owner)), args.get(0)))
 	case listed && len(args.all()) == arity:
 		return functions.Expand("."+name, r.Lower(owner), args.get(0))
+	case len(args.all()) == 1:
+		return setMethod(name, func() *tree.Node { return r.Lower(owner) }, args.get(0))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -210,7 +211,7 @@ func (r *reader) constant(dotted string, n *lower.Node) *tree.Node {
 	if n.Role() == "left" {
 		return nil
 	}
-	if known := constants.Expand(dotted); known != nil {
+	if known := cmp.Or(constants.Expand(dotted), operatorFunction(dotted)); known != nil {
 		return known
 	}
 	return r.marker(dotted, nil)

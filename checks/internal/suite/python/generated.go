@@ -100,3 +100,25 @@ func (r *reader) sharedTables() (declared []*tree.Node) {
 	}
 	return declared
 }
+
+// madeTable finds the call of parametrize that a decorator of this file returns, or returns nil.
+func (r *reader) madeTable(decorator *lower.Node) *lower.Node {
+	maker := r.defined[decorator.Get("function").Text()]
+	body := maker.Get("body").Kids()
+	if !maker.Is("function_definition") || len(body) == 0 {
+		return nil
+	}
+	if last := body[len(body)-1]; last.Is("return_statement") && last.Kid(0).Is("call") && r.calleeOf(last.Kid(0)) == parametrize && r.argnames(last.Kid(0)).Holds(tree.KindString) {
+		return last.Kid(0)
+	}
+	return nil
+}
+
+// madeRows is the table that such a decorator is called for.
+func (r *reader) madeRows(decorator, table *lower.Node) *tree.Node {
+	leave := r.enter(&scope{}) // The decorator is no method, even where the test is.
+	params, body := r.function(r.defined[decorator.Get("function").Text()], nil, &scope{})
+	body[len(body)-1] = tree.Return(r.arguments(table).get(1, "argvalues"))
+	leave()
+	return tree.Call(tree.Func("", params, body...), r.arguments(decorator).all()...)
+}

@@ -55,7 +55,7 @@ func (r *reader) managed(manager *lower.Node, target *tree.Node, body []*tree.No
 	}
 	value := r.Lower(manager)
 	nameStub(value, target.Dotted())
-	mayBeOwn := value.Is(tree.KindName) || value.Is(tree.KindCall) && value.Kid(0).Is(tree.KindName) && callee != "open"
+	mayBeOwn := value.Is(tree.KindName) || value.Is(tree.KindIf) || value.Is(tree.KindMember) || value.Is(tree.KindIndex) || value.Is(tree.KindCall) && value.Kid(0).Is(tree.KindName) && callee != "open"
 	if !mayBeOwn || jumps(body) {
 		return append([]*tree.Node{bound(value)}, body...)
 	}

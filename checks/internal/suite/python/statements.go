@@ -79,6 +79,11 @@ func (r *reader) assignment(n *lower.Node) *tree.Node {
 			delete(r.aliases, left.Text())
 		}
 	}
+	if r.scope.class == nil && left.Is("subscript") && left.Get("value").Text() == "globals()" {
+		if test := installedTest(r.At(left, "subscript"), value, n.Span); test != nil {
+			return test
+		}
+	}
 	isStub := nameStub(value, lastPart(left.Text()))
 	target := r.Lower(left)
 	switch {
@@ -200,19 +205,6 @@ func (r *reader) bindLate(loop *tree.Node) {
 		})
 	}
 	loop.Kids[0] = item
-}
-
-func (r *reader) cases(n *lower.Node) *tree.Node {
-	var chain *tree.Node
-	subject := r.At(n, "subject")
-	for _, clause := range slices.Backward(n.Get("body").Kids()) {
-		condition := tree.Op("fits", subject, tree.String(clause.Get("case_pattern").Text()))
-		if clause.Get("case_pattern").Text() == "_" {
-			condition = tree.Bool(true)
-		}
-		chain = tree.If(condition, r.At(clause, "consequence"), chain).At(clause.Span)
-	}
-	return chain
 }
 
 func (r *reader) try(n *lower.Node) *tree.Node {

@@ -117,7 +117,7 @@ func requested(params []*tree.Node) []*tree.Node {
 func (r *reader) classMarks(decorators []*lower.Node) []*tree.Node {
 	var marks []*tree.Node
 	for _, decorator := range decorators {
-		if r.calleeOf(decorator) != "pytest.mark.parametrize" {
+		if r.calleeOf(decorator) != parametrize {
 			marks = append(marks, tree.Before(tree.Op("decorate", r.Lower(decorator)).At(decorator.Span)))
 		}
 	}
@@ -138,7 +138,7 @@ func (r *reader) test(n *lower.Node, decorators []*lower.Node) *tree.Node {
 	injected := params
 	for _, decorator := range slices.Backward(decorators) {
 		switch callee := r.calleeOf(decorator); {
-		case tables[callee]:
+		case tables[callee], r.madeTable(decorator) != nil:
 		case strings.HasPrefix(callee, "mock.patch") && r.injects(callee, decorator) && len(injected) > 0:
 			prelude, injected = append(prelude, tree.Bind(injected[0], r.Lower(decorator))), injected[1:]
 		case r.mayWrap(decorator):
@@ -193,6 +193,10 @@ func (r *reader) mayWrap(decorator *lower.Node) bool {
 
 // tabled runs a test once for each row of a decorator's table, if it has one.
 func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.Node) *tree.Node {
+	var rows *tree.Node
+	if made := r.madeTable(decorator); made != nil {
+		rows, decorator = r.madeRows(decorator, made), made
+	}
 	callee := r.calleeOf(decorator)
 	if !tables[callee] {
 		return test
@@ -205,7 +209,7 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 		}
 		return tree.Each(pattern, tree.List(args.positional...), test).At(decorator.Span)
 	}
-	if callee != "pytest.mark.parametrize" {
+	if callee != parametrize {
 		return tree.Each(tree.List(params...), args.get(0), test).At(decorator.Span)
 	}
 	names, indirect := r.columns(decorator), args.get(2, "indirect")
@@ -222,7 +226,10 @@ func (r *reader) tabled(test *tree.Node, decorator *lower.Node, params []*tree.N
 	if len(names) == 1 && r.argnames(decorator).Is(tree.KindString) {
 		pattern = pattern.Kid(0)
 	}
-	return tree.Each(pattern, r.rowsOf(decorator), append(body, test)...).At(decorator.Span)
+	if rows == nil {
+		rows = r.rowsOf(decorator)
+	}
+	return tree.Each(pattern, rows, append(body, test)...).At(decorator.Span)
 }
 
 func isIndirect(setting *tree.Node, name string) bool {

@@ -43,7 +43,7 @@ var constants = tree.Words{"mock.ANY": "any()", "typing.TYPE_CHECKING": "false",
 // functions are those of the standard library; a name that starts with a dot is a method of a.
 var functions = tree.Words{
 	"len": "len(a)", "abs": "abs(a)", "str": "text(a)", "list tuple asyncio.run": "a", "isinstance": "isType(a, b)",
-	"all": "all(a)", "any": "some(a)", "enumerate": "enumerate(a)", "zip": "zip(a, b)", "range": "count(a)", "map": "mapped(b, a)",
+	"all": "all(a)", "any": "some(a)", "enumerate": "enumerate(a)", "range": "count(a)", "map": "mapped(b, a)",
 	"re.escape": "escaped(a)", "re.compile": "regex(a)", "re.match": `matches(b, "^" + a)`, "re.fullmatch": `matches(b, "^" + a + "$")`,
 	"textwrap.dedent": "a",
 	".startswith":     "prefix(a, b)", ".endswith": "suffix(a, b)", ".items": "entries(a)", ".keys": "keys(a)", ".values": "values(a)",
@@ -51,7 +51,7 @@ var functions = tree.Words{
 
 // arities are the numbers of arguments with which functions have those meanings.
 var arities = map[string]int{
-	"len": 1, "abs": 1, "str": 1, "list": 1, "tuple": 1, "asyncio.run": 1, "isinstance": 2, "all": 1, "any": 1, "enumerate": 1, "zip": 2, "range": 1, "map": 2,
+	"len": 1, "abs": 1, "str": 1, "list": 1, "tuple": 1, "asyncio.run": 1, "isinstance": 2, "all": 1, "any": 1, "enumerate": 1, "range": 1, "map": 2,
 	"re.escape": 1, "re.compile": 1, "re.match": 2, "re.fullmatch": 2, "textwrap.dedent": 1,
 	".startswith": 1, ".endswith": 1, ".items": 0, ".keys": 0, ".values": 0,
 }
@@ -66,6 +66,8 @@ var synonyms = map[string]string{
 	"metafunc.parametrize": "pytest.mark.parametrize",
 	"mocker.patch":         "mock.patch", "mocker.Mock": "mock.Mock", "mocker.MagicMock": "mock.MagicMock", "mocker.AsyncMock": "mock.AsyncMock", "mocker.ANY": "mock.ANY",
 }
+
+const parametrize = "pytest.mark.parametrize"
 
 var tables = map[string]bool{"pytest.mark.parametrize": true, "parameterized.parameterized.expand": true, "parameterized.expand": true, "ddt.data": true}
 

@@ -20,6 +20,8 @@ func implies(strong, weak suite.Claim) bool {
 		return false
 	case isExistence(weak):
 		return !strong.Expected.IsZero() && strong.Relation != suite.Empty && rank(strong) > rankExists
+	case strong.Relation == suite.Unordered && is(weak, suite.Contains):
+		return slices.ContainsFunc(strong.Expected.Args, weak.Expected.Same)
 	case weak.Relation == suite.IsType || weak.Negated:
 		return strong.Relation == suite.Equal
 	}
