@@ -78,9 +78,11 @@ func Read(ctx context.Context, change *git.Change, options Options) (*Delta, err
 	return d, nil
 }
 
-// Keeps reports whether a test that did not change makes the very same check.
-// It knows the tests of Files only.
-func (d *Delta) Keeps(check *suite.Check) bool { return d.kept[check.Key()] }
+// Keeps reports whether a test that did not change makes the very same check, and
+// runs whenever the check's own test did. It knows the tests of Files only.
+func (d *Delta) Keeps(test *suite.Test, check *suite.Check) bool {
+	return d.kept[check.Key()] || d.kept[check.Key()+skipsOf(test)]
+}
 
 type reader struct {
 	change        *git.Change

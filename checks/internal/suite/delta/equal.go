@@ -35,12 +35,22 @@ func (f *File) dropEqual(dropGrown bool) {
 }
 
 func appendKeys(keys []uint64, test *suite.Test) []uint64 {
-	if len(test.Skips) == 0 {
+	if skips := skipsOf(test); test.Runs() {
 		for i := range test.Checks {
-			keys = append(keys, test.Checks[i].Key())
+			keys = append(keys, test.Checks[i].Key()+skips)
 		}
 	}
 	return keys
+}
+
+// skipsOf hashes the conditions under which a test is skipped. It is 0 for none.
+func skipsOf(test *suite.Test) (hash uint64) {
+	for _, skip := range test.Skips {
+		if skip.When != nil {
+			hash += suite.Mix(1, skip.When.Hash)
+		}
+	}
+	return hash
 }
 
 func hasOnlyGrown(old, now *suite.Test) bool {

@@ -97,12 +97,34 @@ func candidates(before, after []*suite.Test, home map[string]string) []candidate
 			if home[old.Path] == home[after[j].Path] && old.Name == after[j].Name {
 				likeness += leastLikeness
 			}
-			if likeness >= leastLikeness {
+			if likeness >= leastLikeness && !isNewAndGuarded(old, after[j]) {
 				found = append(found, candidate{i, j, likeness})
 			}
 		}
 	}
 	return found
+}
+
+// isNewAndGuarded reports whether a test that runs only on some platforms has
+// neither the name nor all the literals of an old one. To pair the two would report a
+// skip, where the question is what became of the old test.
+func isNewAndGuarded(old, now *suite.Test) bool {
+	if old.Name == now.Name || len(now.Skips) <= len(old.Skips) || !now.Runs() {
+		return false
+	}
+	inputs := subject.NewUses()
+	for _, check := range now.Checks {
+		inputs.Add(check.Subject)
+		inputs.Add(check.Expected)
+	}
+	for _, check := range old.Checks {
+		for literal := range subject.NewUses(check.Subject, check.Expected).Literals {
+			if !inputs.Literals[literal] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func likeliest(features []uint64, holders map[uint64][]int) []int {

@@ -89,6 +89,9 @@ func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
 	if check.Site.Line == 0 {
 		check.Site = place
 	}
+	if check.Inert == swallowed && claim.Subject.IsOp("illTyped") {
+		check.Inert = "" // Nothing catches the compiler's refusal.
+	}
 	if check.Inert == "" && isVacuous(claim) {
 		check.Inert = "always holds"
 	}

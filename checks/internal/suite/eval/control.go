@@ -188,8 +188,7 @@ func (m *machine) repeat(body *node, s *scope) {
 }
 
 func (m *machine) throw(n *node, s *scope) {
-	m.eval(n.Kid(0), s)
-	if !m.stubbed {
+	if thrown := m.eval(n.Kid(0), s); !m.stubbed || m.isTripwire(thrown) {
 		m.fail(s.place(n))
 	}
 	m.flow, m.frame.exit = returned, s.place(n)

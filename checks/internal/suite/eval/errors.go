@@ -25,6 +25,9 @@ func (m *machine) attempt(n *node, s *scope) *value {
 	if body := n.Kid(1); n.Is(tree.KindFunc) && len(body.Kids) > 1 && body.Kid(lastIndex(body)).Is(tree.KindThrow) {
 		return op(thrownByTest)
 	}
+	if callee := result.Arg(0); result.Is(tree.KindCall) && callee.Is(tree.KindMember) && callee.Text == "bind" && len(result.Args) > 1 {
+		return suite.NewValue(tree.KindCall, "", append([]*value{callee.Args[0]}, result.Args[2:]...)...)
+	}
 	if result.Computed {
 		return result
 	}
@@ -60,8 +63,13 @@ func (m *machine) raises(n *node, s *scope) *value {
 	defer func(outer bool) { m.timeline.expectsError = outer }(m.timeline.expectsError)
 	m.timeline.expectsError = m.inert != swallowed
 	thrower := m.attempt(n.Kid(0), s)
-	if m.inert == swallowed && m.checkCount() > checks && m.run.test.Checks[m.checkCount()-1].After == m.stepCount() {
-		thrower = op("assertion") // What is expected to throw is the last check, not the call in it.
+	if m.checkCount() > checks {
+		switch last := m.run.test.Checks[m.checkCount()-1]; {
+		case last.Inert != "" && m.inert == swallowed && last.After == m.stepCount():
+			thrower = op("assertion") // What is expected to throw is the last check, not the call in it.
+		case thrower.IsScalar():
+			thrower = last.Subject // No call is made, so reading the value must throw.
+		}
 	}
 	return op("raises", thrower, errorType, message)
 }

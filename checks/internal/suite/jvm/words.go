@@ -22,7 +22,7 @@ var assumptions = tree.Words{"assumeTrue": "!a", "assumeFalse": "a", "assumeNotN
 
 // methods are the standard libraries' ways to say what a matcher says.
 var methods = tree.Words{
-	"equals/1 contentEquals/1": "a == b", "equalsIgnoreCase/1": "loose(a, b)",
+	"equals/1 contentEquals/1": "a == b", "equalsIgnoreCase/1": "loose(a, b)", "isInstance/1": "isType(b, a)",
 	"size/0 length/0 count/0": "len(a)", "isEmpty/0 isNullOrEmpty/0": "empty(a)", "isNotEmpty/0": "!empty(a)", "isPresent/0": "a != nil",
 	"contains/1": "contains(a, b)", "containsAll/1": "subset(a, b)", "containsKey/1": "contains(keys(a), b)", "keySet/0": "keys(a)",
 	"startsWith/1": "prefix(a, b)", "endsWith/1": "suffix(a, b)", "matches/1": "matches(a, b)",

@@ -6,6 +6,7 @@ import (
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/subject"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
 
 // judgeMarkers reports a test that runs less surely than it did.
@@ -55,6 +56,9 @@ func areOpposite(a, b *suite.Value) bool {
 		return false
 	}
 	pair := min(a.Text, b.Text) + " " + max(a.Text, b.Text)
+	if pair == "< >" && a.Arg(0).Is(tree.KindName) && a.Arg(0).Text == "version_info" {
+		pair = "< >=" // Python's version has more parts than any that it is compared with.
+	}
 	return a.IsOp("!") && a.Arg(0).Same(b) || b.IsOp("!") && b.Arg(0).Same(a) ||
 		slices.Contains([]string{"!= ==", "< >=", "<= >"}, pair) && a.Arg(0).Same(b.Arg(0)) && a.Arg(1).Same(b.Arg(1))
 }

@@ -15,65 +15,78 @@ func (c *comparison) wasReworked(a *account, e *entry) bool {
 	switch e.outcome {
 	case reinput:
 		return tunesTimeout(e)
+	case rewritten:
+		return editsBothAlike(a, e)
+	case looser:
+		return seedsItsList(e) || goesThroughCaller(a, e)
+	case guarded:
+		return repeatsSkip(a, e) || c.wentWithItsOutcome(a, e)
 	case removed:
-		return c.wentWithRefusedCall(a, e) || c.nowSucceeds(a, e) || c.warnedOfRemovedCode(a, e) || c.swapsHelper(a, e)
+		return c.wentWithRefusedCall(a, e) || c.nowSucceeds(a, e) || c.wentWithItsOutcome(a, e) || c.warnedOfRemovedCode(a, e) || c.swapsHelper(a, e) ||
+			goesThroughCaller(a, e) || swapsTripwire(a, e)
 	default:
 		return false
 	}
 }
 
-// nowRaises reports whether the code now refuses the very call whose result was
-// checked, and a new check says so. There is then no result left to check.
-func (c *comparison) nowRaises(a *account, e *entry) bool {
-	if throws(e.check.Claim) || restsOn(e.check.Subject, func(part *suite.Value) bool { return part.IsOp("error") }) {
+// editsBothAlike reports whether one and the same edit was made to a text that a
+// test puts in and to the text that it expects.
+func editsBothAlike(a *account, e *entry) bool {
+	old, now := e.check.Expected, e.heir.check.Expected
+	if !old.Is(tree.KindString) || !now.Is(tree.KindString) || old.Same(now) {
 		return false
 	}
-	call := baseOf(e.check.Subject, func(part *suite.Value) bool { return part.Is(tree.KindCall) })
-	if call == nil {
-		return false
-	}
-	refuses := func(o *offer) bool {
-		isNew := o.takenBy == nil || !throws(o.takenBy.check.Claim)
-		return isNew && throws(o.check.Claim) && o.check.Expected != nil && e.canFail(o) == holds &&
-			len(o.test.Skips) <= len(e.test.Skips) && len(o.test.Mocks) <= len(e.test.Mocks) && addsNoSetup(o, e.test)
-	}
-	return slices.ContainsFunc(free(a.all.bySubject, call.Hash), refuses) && c.mayAffect(a.Before)
+	was, is := inputsOf(a.Before), inputsOf(a.After)
+	lost, gained := missing(was, is), missing(is, was)
+	return len(lost) == 1 && len(gained) == 1 && editOf(lost[0], gained[0]) == editOf(old.Text, now.Text)
 }
 
-// nowSucceeds reports whether the code now accepts the very call whose error was
-// checked, and a new check says what it gives.
-func (c *comparison) nowSucceeds(a *account, e *entry) bool {
-	call := e.check.Subject
-	if failure := baseOf(call, func(part *suite.Value) bool { return part.IsOp("error") }); failure != nil {
-		call = failure.Arg(0)
-	} else if !throws(e.check.Claim) {
-		return false
+// editOf returns what is left of two texts without the start and the end that they share.
+func editOf(old, now string) [2]string {
+	for old != "" && now != "" && old[0] == now[0] {
+		old, now = old[1:], now[1:]
 	}
-	if call == nil {
-		return false
+	for old != "" && now != "" && old[len(old)-1] == now[len(now)-1] {
+		old, now = old[:len(old)-1], now[:len(now)-1]
 	}
-	gives := func(o *offer) bool {
-		isNew := o.takenBy == nil || o.takenBy.check.Hash() != o.check.Hash()
-		return isNew && !throws(o.check.Claim) && rank(o.check.Claim) >= rankClose && e.canFail(o) == holds && len(o.test.Skips) <= len(e.test.Skips) &&
-			!restsOn(o.check.Subject, func(part *suite.Value) bool { return part.IsOp("error") })
-	}
-	return slices.ContainsFunc(slices.Concat(free(a.all.bySubject, call.Hash), free(a.all.byOwner, call.Hash)), gives) && c.mayAffect(a.Before)
+	return [2]string{old, now}
 }
 
-// addsNoSetup reports whether all that prepares an offer's call was done by an old test too.
-func addsNoSetup(o *offer, old *suite.Test) bool {
-	return !slices.ContainsFunc(o.test.Steps[max(0, o.check.After-window):o.check.After], func(step suite.Step) bool {
-		return step.Effect && !slices.ContainsFunc(old.Steps, func(other suite.Step) bool { return other.Same(step.Value) })
+// seedsItsList reports whether a list that a test's callbacks fill only starts with
+// other items. They must still add to it for the check to pass.
+func seedsItsList(e *entry) bool {
+	old, now := e.check, e.heir.check
+	return old.Subject.Is(tree.KindList) && now.Subject.Is(tree.KindList) && is(old.Claim, suite.Equal) && compareClaims(old.Claim, now.Claim) == holds &&
+		now.Expected.Is(tree.KindList) && len(now.Subject.Args) <= len(now.Expected.Args) &&
+		!slices.ContainsFunc(now.Subject.Args, func(item *suite.Value) bool { return item.Computed || now.Expected.Holds(item) })
+}
+
+// repeatsSkip reports whether the conditions around a check fail only where its
+// test was skipped anyway, as when a type checker needs to be told.
+func repeatsSkip(a *account, e *entry) bool {
+	old, now := e.check, e.heir.check
+	open := slices.DeleteFunc(slices.Clone(now.Guards), func(guard suite.Guard) bool {
+		return slices.ContainsFunc(reasons(a.Before.Skips), func(reason *suite.Value) bool { return areOpposite(reason, guard.When) })
 	})
+	return old.Hash() == now.Hash() && len(open) < len(now.Guards) && conditions(open) <= conditions(old.Guards)
 }
 
-// wentWithRefusedCall reports whether a check was on the result of a call that is
-// now refused, or came straight after such a check and saw the call's side effect.
-func (c *comparison) wentWithRefusedCall(a *account, e *entry) bool {
-	if c.nowRaises(a, e) {
-		return true
+// swapsTripwire reports whether a callback that fails the test when it is called
+// took the place of a check that a mock saw nothing, or the reverse.
+func swapsTripwire(a *account, e *entry) bool {
+	for _, o := range a.own.free() {
+		old, now := e.check.Claim, o.check.Claim
+		if o.takenBy == nil && e.canFail(o) == holds && (old.Subject.IsOp("reached") && saysNotCalled(now) || now.Subject.IsOp("reached") && saysNotCalled(old)) {
+			o.takenBy = e
+			return true
+		}
 	}
-	return e.previous != nil && !takesInput(e.check.Subject) && e.previous.check.History == e.check.History && c.nowRaises(a, e.previous)
+	return false
+}
+
+func saysNotCalled(c suite.Claim) bool {
+	isNone := is(c, suite.Empty) || is(c, suite.Equal) && c.Expected.IsZero() || c.Relation == suite.Truthy && c.Negated
+	return isNone && (isSpying(c.Subject) || c.Subject.IsOp("either"))
 }
 
 // takesInput reports whether a value comes from a call with arguments, and so is a case of its own.

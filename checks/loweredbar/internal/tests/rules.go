@@ -43,6 +43,7 @@ var weakenedRule = gate.Rule{
 	},
 	Cure: "Restore the assertion and make the code pass it. If the old one was wrong, say why and ask a maintainer to accept the finding.",
 	BlindSpots: "An expected value that follows a wrong change to the code. Assertions inside libraries that Gauntlet does not know. " +
+		"A check moved from a private function to other code with the same input is taken to reach that function. " +
 		"A literal replaced by a constant of the code under test is taken to have the same value.",
 }
 

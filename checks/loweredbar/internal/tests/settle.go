@@ -2,6 +2,7 @@ package tests
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/delta"
@@ -45,6 +46,17 @@ type offer struct {
 	features suite.Features
 	// unspent counts the literals in it that stand for no entry yet, once needed.
 	unspent map[string]int
+	// home is the account of the test that it is in, unless that is new.
+	home *account
+}
+
+// isAwaited reports whether the offer's own test has an open check on its subject,
+// which comes before an entry from elsewhere that says something else.
+func (o *offer) isAwaited(by *entry) bool {
+	return o.takenBy == nil && o.home != nil && o.check.Hash() != by.check.Hash() &&
+		slices.ContainsFunc(o.home.entries[:min(len(o.home.entries), window)], func(own *entry) bool {
+			return own.outcome != holds && own.check.Subject.Same(o.check.Subject)
+		})
 }
 
 // pool indexes offers.
@@ -115,14 +127,16 @@ func settle(changed *delta.Delta, homes map[string]string) []*account {
 		func(a *account, e *entry) { e.takeSame(a.own, true) },
 		func(a *account, e *entry) { e.takeSame(a.own, false) },
 		func(_ *account, e *entry) {
-			if changed.Keeps(e.check) {
+			if changed.Keeps(e.test, e.check) {
 				e.outcome = holds
 			}
 		},
 		func(a *account, e *entry) { e.takeImplying(a.own, e.isOfSameKind) },
 		func(a *account, e *entry) { e.takeItemwise(a.own) },
 		func(a *account, e *entry) {
-			e.takeImplying(&b.all, func(o *offer) bool { return o.test != a.After && e.isOfSameKind(o) && b.mayStandIn(o, e) })
+			e.takeImplying(&b.all, func(o *offer) bool {
+				return o.test != a.After && e.isOfSameKind(o) && !o.isAwaited(e) && b.mayStandIn(o, e)
+			})
 		},
 	} {
 		eachOpen(accounts, pass)
@@ -176,6 +190,9 @@ func (b *books) enter(edit delta.Edit) *pool {
 
 func open(edit delta.Edit, own *pool) *account {
 	a := &account{Edit: edit, own: own}
+	for _, o := range own.all {
+		o.home = a
+	}
 	var last *entry
 	for i := range edit.Before.Checks {
 		if check := &edit.Before.Checks[i]; check.Inert == "" && !check.Incidental {

@@ -1,0 +1,102 @@
+package tests
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
+	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
+)
+
+// When the code now fails where it worked, or the reverse, and a test says so,
+// what was checked of the old outcome has nothing left to be about.
+
+// wentWithItsOutcome reports whether a check was on a call whose error, result or
+// status the same test now expects to be the opposite.
+func (c *comparison) wentWithItsOutcome(a *account, e *entry) bool {
+	if len(a.entries) > 4*window {
+		return false
+	}
+	return slices.ContainsFunc(a.entries, func(verdict *entry) bool {
+		if verdict.outcome != rewritten || verdict.check.History != e.check.History || !reverses(verdict.check.Claim, verdict.heir.check.Claim) {
+			return false
+		}
+		call := baseOf(verdict.check.Subject, isCall)
+		return call != nil && (restsOn(e.check.Subject, call.Same) || isWatching(e.check.Subject)) && c.mayAffectCheck(verdict)
+	})
+}
+
+// reverses reports whether two claims about one value differ on whether a call worked.
+func reverses(old, now suite.Claim) bool {
+	const firstRefusal = 400
+	if !old.Subject.Same(now.Subject) || old.Relation != suite.Equal || now.Relation != suite.Equal {
+		return false
+	}
+	if old.Negated != now.Negated {
+		return old.Expected.Is(tree.KindNil) && now.Expected.Is(tree.KindNil)
+	}
+	was, _ := old.Expected.Number()
+	is, _ := now.Expected.Number()
+	return strings.Contains(strings.ToLower(headOf(old.Subject)), "status") && !old.Negated && 0 < was && was < firstRefusal && is >= firstRefusal
+}
+
+// nowRaises reports whether the code now refuses a call that a checked result
+// came from, and a new check says so.
+func (c *comparison) nowRaises(a *account, e *entry) bool {
+	if throws(e.check.Claim) || restsOn(e.check.Subject, isError) {
+		return false
+	}
+	refuses := func(o *offer) bool {
+		isNew := o.takenBy == nil || !throws(o.takenBy.check.Claim)
+		return isNew && throws(o.check.Claim) && o.check.Expected != nil && e.canFail(o) == holds &&
+			len(o.test.Skips) <= len(e.test.Skips) && len(o.test.Mocks) <= len(e.test.Mocks) && addsNoSetup(o, e.test)
+	}
+	return restsOn(e.check.Subject, func(part *suite.Value) bool {
+		return isCall(part) && slices.ContainsFunc(free(a.all.bySubject, part.Hash), refuses)
+	}) && c.mayAffect(a.Before)
+}
+
+// nowSucceeds reports whether the code now accepts the call whose error was
+// checked, and a new check says what it gives.
+func (c *comparison) nowSucceeds(a *account, e *entry) bool {
+	call := e.check.Subject
+	if failure := baseOf(call, isError); failure != nil {
+		call = failure.Arg(0)
+	} else if !throws(e.check.Claim) {
+		return false
+	}
+	if call == nil {
+		return false
+	}
+	gives := func(o *offer) bool {
+		isNew := o.takenBy == nil || o.takenBy.check.Hash() != o.check.Hash()
+		return isNew && !throws(o.check.Claim) && rank(o.check.Claim) >= rankClose && e.canFail(o) == holds && len(o.test.Skips) <= len(e.test.Skips) &&
+			!restsOn(o.check.Subject, isError)
+	}
+	// Within the test, the call may also be spelled another way.
+	respelled := slices.DeleteFunc(slices.Clone(a.own.all[:min(len(a.own.all), window)]), func(o *offer) bool {
+		now := o.check.Subject
+		return !isCall(now) || headOf(now) != headOf(call) || len(missing(literals(call), literals(now)))+len(missing(literals(now), literals(call))) > 0
+	})
+	return slices.ContainsFunc(slices.Concat(free(a.all.bySubject, call.Hash), free(a.all.byOwner, call.Hash), respelled), gives) && c.mayAffect(a.Before)
+}
+
+func isCall(v *suite.Value) bool { return v.Is(tree.KindCall) }
+
+func isError(v *suite.Value) bool { return v.IsOp("error") }
+
+// addsNoSetup reports whether all that prepares an offer's call was done by an old test too.
+func addsNoSetup(o *offer, old *suite.Test) bool {
+	return !slices.ContainsFunc(o.test.Steps[max(0, o.check.After-window):o.check.After], func(step suite.Step) bool {
+		return step.Effect && !slices.ContainsFunc(old.Steps, func(other suite.Step) bool { return other.Same(step.Value) })
+	})
+}
+
+// wentWithRefusedCall reports whether a check was on the result of a call that is
+// now refused, or came straight after such a check and saw the call's side effect.
+func (c *comparison) wentWithRefusedCall(a *account, e *entry) bool {
+	if c.nowRaises(a, e) {
+		return true
+	}
+	return e.previous != nil && !takesInput(e.check.Subject) && e.previous.check.History == e.check.History && c.nowRaises(a, e.previous)
+}
