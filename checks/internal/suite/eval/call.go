@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,6 +51,7 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 	m.spent += callCost
 	callee, receiver := m.callee(n.Kid(0), s)
 	args := m.evalAll(n.Kids[1:], s)
+	callee = cmp.Or(m.ownMember(callee, "__call__"), callee)
 	if len(args) == 0 && m.isField(n.Kid(0), callee) {
 		return callee
 	}

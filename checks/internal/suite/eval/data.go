@@ -104,6 +104,9 @@ func (m *machine) member(owner *value, name string) *value {
 }
 
 func (m *machine) index(owner, key *value) *value {
+	if owner.IsOp("zip") && m.listed(owner) != nil {
+		owner = m.listed(owner)
+	}
 	if field := m.positional(owner, key); field != nil {
 		return field
 	}

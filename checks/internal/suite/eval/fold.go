@@ -207,6 +207,14 @@ func foldNumbers(name string, x, y float64) *value {
 		if y != 0 {
 			return number(x / y)
 		}
+	case "//":
+		if y != 0 {
+			return number(math.Floor(x / y))
+		}
+	case "%":
+		if x >= 0 && y > 0 {
+			return number(math.Mod(x, y))
+		}
 	case "**":
 		return number(math.Pow(x, y))
 	case "<<":

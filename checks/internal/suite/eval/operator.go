@@ -32,6 +32,12 @@ func (m *machine) operator(n *node, s *scope) *value {
 		whole := m.eval(n.Kid(0), s)
 		m.noteUnpacked(whole, m.eval(n.Kid(1), s))
 		return whole
+	case "identity":
+		v, marker := m.eval(n.Kid(0), s), m.eval(n.Kid(1), s)
+		if holds, known := isSentinel(v, marker); known {
+			return boolean(holds)
+		}
+		return op("is", v, marker)
 	case "isFunction":
 		return boolean(m.closures[m.eval(n.Kid(0), s)] != nil)
 	case "redeclares":

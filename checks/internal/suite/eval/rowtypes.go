@@ -16,6 +16,13 @@ func namesError(v *value) bool {
 // isMadeError reports whether a value is an error that the test constructs.
 func isMadeError(v *value) bool { return v.Is(tree.KindCall) && namesError(v.Args[0]) }
 
+// isSentinel settles whether an argument is the object that stands for none.
+func isSentinel(v, marker *value) (holds, known bool) {
+	isMarker := marker.Is(tree.KindCall) && len(marker.Args) == 1 && marker.Args[0].Text == "object" || marker.Is(tree.KindName) && marker.Text == "..."
+	holds = v == marker || !v.Computed && v.Same(marker)
+	return holds, isMarker && (holds || v.IsScalar() || v.Kind == tree.KindList || v.Kind == tree.KindRecord || isSomething(v))
+}
+
 // hasType settles how a row branches when one column holds both results and errors.
 func hasType(v, class *value) (holds, known bool) {
 	isData := v.IsScalar() || v.Kind == tree.KindList || v.Kind == tree.KindRecord && v.Plain

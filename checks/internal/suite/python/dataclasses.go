@@ -48,7 +48,7 @@ func (r *reader) generatedMembers(n *lower.Node) []*tree.Node {
 	}
 	return []*tree.Node{
 		tree.Func(tree.Own(tree.Constructor).Text, params, body...),
-		tree.Bind(tree.Own(tree.Fields), all), tree.Bind(tree.Own(tree.ComparedFields), compared),
+		tree.Bind(tree.Own(tree.Fields), all), tree.Bind(tree.Own("_fields"), all), tree.Bind(tree.Own(tree.ComparedFields), compared),
 	}
 }
 

@@ -100,7 +100,7 @@ func (r *reader) definition(n *lower.Node) *tree.Node {
 		return nil
 	}
 	if r.scope.class == nil {
-		return r.helper(name, definition, decorators)
+		return r.decorated(r.helper(name, definition, decorators), decorators)
 	}
 	if name == "__init__" {
 		name = tree.Constructor
@@ -190,6 +190,21 @@ func (r *reader) helper(name string, n *lower.Node, decorators []*lower.Node) *t
 		return tree.Fixture(name, body...)
 	}
 	return tree.Func(name, params, lower.Generator(body)...)
+}
+
+// decorated passes a helper through the decorators that the test code defines.
+func (r *reader) decorated(helper *tree.Node, decorators []*lower.Node) *tree.Node {
+	if !helper.Is(tree.KindFunc) || !slices.ContainsFunc(decorators, r.mayWrap) {
+		return helper
+	}
+	name := tree.Name(helper.Text)
+	helper.Text = ""
+	for _, decorator := range slices.Backward(decorators) {
+		if r.mayWrap(decorator) {
+			helper = tree.Op("decorate", r.Lower(decorator), helper).At(decorator.Span)
+		}
+	}
+	return tree.Bind(name, helper)
 }
 
 // nested lowers a function inside another. Its decorators may register it with

@@ -111,7 +111,7 @@ func compare(sign string, left, right *tree.Node) *tree.Node {
 		sides := difference(left.Kid(1))
 		return tree.Op("near", sides.Kid(0), sides.Kid(1), toPlaces(left.Kid(2)))
 	case sign == "is" && !right.Is(tree.KindNil) && !right.Is(tree.KindBool):
-		return tree.Op("is", left, right)
+		return tree.Op("identity", left, right)
 	case isEquality:
 		return tree.Op("==", left, right)
 	}

@@ -24,8 +24,12 @@ func operatorFunction(dotted string) *tree.Node {
 func tableCall(callee string, args arguments) *tree.Node {
 	position, item := tree.Name("the position"), tree.Name("the item")
 	switch start := args.get(1, "start"); {
-	case callee == "zip" && len(args.positional) > 1:
+	case callee == "zip" && (len(args.positional) > 1 || args.get(0).Is(tree.KindSpread)):
 		return tree.Op("zip", args.positional...)
+	case callee == "filter" && len(args.positional) == 2 && !args.get(0).Is(tree.KindNil):
+		return tree.Op("filtered", args.get(1), args.get(0))
+	case callee == "map" && len(args.positional) > 2:
+		return tree.Op("mapped", tree.Op("zip", args.positional[1:]...), tree.Func("", []*tree.Node{item}, tree.Call(args.get(0), tree.Spread(item))))
 	case callee == "enumerate" && start != nil:
 		return tree.Op("mapped", tree.Op("enumerate", args.get(0)), tree.Func("", []*tree.Node{tree.List(position, item)}, tree.List(tree.Op("+", position, start), item)))
 	case callee == "itertools.starmap" && len(args.positional) == 2:
