@@ -31,7 +31,7 @@ var configLoosened = gate.Rule{
 	Cure: "Restore the setting and fix what the tool reports. If it should change, ask a maintainer to accept this finding.",
 	BlindSpots: "Tools that are not in the table of known settings. The content of a preset from a package. Code that is moved " +
 		"into a path that was already excluded, or that is named like build output. Configuration in example and fixture folders. " +
-		"An old but little-known rule that is turned off beside an upgrade of its tool.",
+		"An old but little-known rule that is turned off or dropped beside an upgrade of its tool.",
 }
 
 var ciWeakened = gate.Rule{

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/script"
+	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/command"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/document"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/config/task"
 )
@@ -22,13 +23,19 @@ var publishedActions = []struct {
 }{
 	{regexp.MustCompile(`(^|/)gauntlet(-action)?$`), "gauntlet action {*}"},
 	{regexp.MustCompile(`golangci-lint-action$`), "golangci-lint run {args} {*}"},
+	{regexp.MustCompile(`^reviewdog/action-golangci-lint$`), "golangci-lint run {golangci_lint_flags}"},
+	{regexp.MustCompile(`^isort/isort-action$`), "isort --check"},
+	{regexp.MustCompile(`^bufbuild/buf-(lint-|breaking-)?action$`), "buf lint"},
+	{regexp.MustCompile(`^anchore/scan-action$`), "grype {*}"},
+	{regexp.MustCompile(`^devcontainers/ci$`), "{runCmd}"},
+	{regexp.MustCompile(`codeclimate-action$`), "{coverageCommand}"},
 	{regexp.MustCompile(`staticcheck-action$`), "staticcheck"},
 	{regexp.MustCompile(`govulncheck-action$`), "govulncheck"},
 	{regexp.MustCompile(`securego/gosec$`), "gosec {args}"},
 	{regexp.MustCompile(`ruff-action$`), "ruff {args} {src}"},
 	{regexp.MustCompile(`^psf/black$`), "black --check"},
 	{regexp.MustCompile(`pyright-action$`), "pyright"},
-	{regexp.MustCompile(`^(pre-commit/action|j178/prek-action)$`), "pre-commit run {extra_args}"},
+	{regexp.MustCompile(`^(pre-commit/action|j178/prek-action)$`), "pre-commit run --all-files {extra_args}"},
 	{regexp.MustCompile(`^actions-rs/(cargo)$`), "cargo {command} {args}"},
 	{regexp.MustCompile(`clippy-(check|action)$`), "cargo clippy {args}"},
 	{regexp.MustCompile(`(audit-check|cargo-deny-action|actions-rust-lang/audit)$`), "cargo audit"},
@@ -65,30 +72,39 @@ func (f frame) published(step task.Step, uses, with *document.Node) []task.Step 
 	if image, ok := strings.CutPrefix(name, "docker://"); ok {
 		name, _, _ = strings.Cut(image, ":")
 	}
-	for _, action := range publishedActions {
-		match := action.uses.FindStringSubmatchIndex(name)
-		if match == nil {
-			continue
-		}
-		command := string(action.uses.ExpandString(nil, action.command, name, match))
-		text := inputReference.ReplaceAllStringFunc(command, func(reference string) string {
-			if reference != "{*}" {
-				return strings.TrimSpace(f.values.expand(with.Get(strings.Trim(reference, "{}")).Value()))
-			}
-			var flags []string
-			for _, input := range with.Fields() {
-				if !strings.Contains(command, "{"+input.Key+"}") && input.Key != "version" && !strings.Contains(input.Key, "token") {
-					flags = append(flags, script.Quote("--"+input.Key+"="+f.values.expand(input.Text)))
-				}
-			}
-			return strings.Join(flags, " ")
-		})
-		if attempts := cmp.Or(with.Get("max_attempts"), with.Get("attempt_limit")); attempts != nil {
-			step.Retry = task.Place{Path: f.name, Line: attempts.Line, Text: "--max_attempts=" + f.values.expand(attempts.Text)}
-		}
-		step.Place, step.Options = task.Place{Path: f.name, Line: uses.Line, Text: text}, strictShell
-		step.Dir, step.Name = path.Clean(cmp.Or(f.values.expand(with.Get("working-directory").Value()), ".")), ""
-		return []task.Step{step}
+	template := commandOf(name)
+	if template == "" {
+		return nil
 	}
-	return nil
+	text := inputReference.ReplaceAllStringFunc(template, func(reference string) string {
+		if reference != "{*}" {
+			return strings.TrimSpace(f.values.expand(with.Get(strings.Trim(reference, "{}")).Value()))
+		}
+		var flags []string
+		for _, input := range with.Fields() {
+			if !strings.Contains(template, "{"+input.Key+"}") && input.Key != "version" && !strings.Contains(input.Key, "token") {
+				flags = append(flags, script.Quote("--"+input.Key+"="+f.values.expand(input.Text)))
+			}
+		}
+		return strings.Join(flags, " ")
+	})
+	if attempts := cmp.Or(with.Get("max_attempts"), with.Get("attempt_limit")); attempts != nil {
+		step.Retry = task.Place{Path: f.name, Line: attempts.Line, Text: "--max_attempts=" + f.values.expand(attempts.Text)}
+	}
+	step.Place, step.Options = task.Place{Path: f.name, Line: uses.Line, Text: text}, strictShell
+	step.Dir, step.Name = path.Clean(cmp.Or(f.values.expand(with.Get("working-directory").Value()), ".")), ""
+	return []task.Step{step}
+}
+
+func commandOf(name string) string {
+	for _, action := range publishedActions {
+		if match := action.uses.FindStringSubmatchIndex(name); match != nil {
+			return string(action.uses.ExpandString(nil, action.command, name, match))
+		}
+	}
+	// Its inputs are not known, so it is a check of the program's kind with no flags to compare.
+	if program := command.ProgramOfAction(path.Base(name)); program != "" {
+		return "shared/" + program + "-action"
+	}
+	return ""
 }

@@ -29,6 +29,8 @@ func readerOf(name string) reader {
 		return readWorkflow
 	case stem == ".gitlab-ci":
 		return readGitLab
+	case stem == ".travis":
+		return readTravis
 	case stem == ".circleci/config":
 		return readCircleCI
 	case strings.HasPrefix(strings.TrimPrefix(stem, "."), "azure-pipelines") && dir == ".":

@@ -15,7 +15,7 @@ const matrixKnown = "matrix"
 
 // pullRequest is the context of an ordinary change that is ready for review.
 func pullRequest(event string) context {
-	values := context{"github.event_name": event, "github.event.pull_request.draft": "false", "github.workspace": ".", "env.ACT": ""}
+	values := context{"github.event_name": event, "github.event.pull_request.draft": "false", "github.workspace": ".", "env.ACT": "", "github.sha": "$GITHUB_SHA"}
 	if event != "push" {
 		values["github.ref"], values["github.ref_name"] = "refs/pull/1/merge", "1/merge"
 	}
@@ -147,6 +147,9 @@ func (p *parser) comparison() value {
 		}
 		if strings.Contains(right.text, "[bot]") {
 			return boolean(operator == "!=")
+		}
+		if start[0] == "github.event.action" && operator == "!=" && right.known && !slices.Contains([]string{"opened", "reopened", "synchronize"}, right.text) {
+			return boolean(true)
 		}
 		if routine.MatchString(start[0]) && right.text != "failure" {
 			return boolean(true)

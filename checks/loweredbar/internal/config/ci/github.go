@@ -188,6 +188,10 @@ func (w *workflow) list(f frame, inherited task.Step, list *document.Node) []tas
 		if isOutcomeRead(node.Get("id").Value(), list) {
 			step.Restrictions = slices.DeleteFunc(step.Restrictions, func(r task.Restriction) bool { return r.ID == "tolerated" && r.Line >= node.Line })
 		}
+		if id := node.Get("id").Value(); id != "" && node.Get("if") == nil && node.Get("continue-on-error") == nil {
+			// Had the step failed, so had the job.
+			f.values["steps."+id+".outcome"], f.values["steps."+id+".conclusion"] = "success", "success"
+		}
 		if run := node.Get("run"); run != nil {
 			step.Place = task.Place{Path: f.name, Line: run.Line, Text: f.values.expand(run.Text)}
 			steps = append(steps, withShell(step, cmp.Or(node.Get("shell").Value(), f.shell)))

@@ -96,7 +96,7 @@ func (c *circleCI) steps(inherited task.Step, list *document.Node, depth int) []
 }
 
 // otherServices all keep scripts and their conditions under a few common keys.
-var otherServices = strings.Fields(`.travis bitbucket-pipelines .drone .woodpecker .buildkite/pipeline
+var otherServices = strings.Fields(`bitbucket-pipelines .drone .woodpecker .buildkite/pipeline
 	appveyor .appveyor .cirrus`)
 
 var (
@@ -106,32 +106,40 @@ var (
 )
 
 func readOther(side *revision.Side, name string) []task.Task {
-	job := task.Task{Name: name}
-	var walk func(node *document.Node, step task.Step)
-	walk = func(node *document.Node, step task.Step) {
-		for _, field := range node.Fields() {
-			if value, ok := toleranceKeys[field.Key]; ok && field.Text == value || field.Key == "soft_fail" && toleratesStatus1(field) {
-				step = restricted(step, task.Tolerated(placeOf(name, field)))
-			}
-			if value, ok := skipKeys[field.Key]; ok && field.Text == value {
-				step = restricted(step, task.Never(placeOf(name, field)))
-			}
-			if isNarrowCondition(field) {
-				step = restricted(step, task.Conditional(placeOf(name, field)))
-			}
-		}
-		for _, child := range node.Children {
-			if slices.Contains(scriptKeys, child.Key) {
-				job.Steps = append(job.Steps, scriptOf(step, name, child)...)
-			} else {
-				walk(child, restricted(step, sectionRestrictions(name, node, child)...))
-			}
+	root := side.Document(name)
+	if root == nil {
+		return nil
+	}
+	return []task.Task{{Name: name, Steps: nestedScripts(name, root, task.Step{Dir: ".", Options: strictShell})}}
+}
+
+func nestedScripts(name string, node *document.Node, step task.Step) []task.Step {
+	step = restricted(step, fieldRestrictions(name, node)...)
+	var steps []task.Step
+	for _, child := range node.Children {
+		if slices.Contains(scriptKeys, child.Key) {
+			steps = append(steps, scriptOf(step, name, child)...)
+		} else {
+			steps = append(steps, nestedScripts(name, child, restricted(step, sectionRestrictions(name, node, child)...))...)
 		}
 	}
-	if root := side.Document(name); root != nil {
-		walk(root, task.Step{Dir: ".", Options: strictShell})
+	return steps
+}
+
+func fieldRestrictions(name string, node *document.Node) []task.Restriction {
+	var restrictions []task.Restriction
+	for _, field := range node.Fields() {
+		if value, ok := toleranceKeys[field.Key]; ok && field.Text == value || field.Key == "soft_fail" && toleratesStatus1(field) {
+			restrictions = append(restrictions, task.Tolerated(placeOf(name, field)))
+		}
+		if value, ok := skipKeys[field.Key]; ok && field.Text == value {
+			restrictions = append(restrictions, task.Never(placeOf(name, field)))
+		}
+		if isNarrowCondition(field) {
+			restrictions = append(restrictions, task.Conditional(placeOf(name, field)))
+		}
 	}
-	return []task.Task{job}
+	return restrictions
 }
 
 func toleratesStatus1(softFail *document.Node) bool {

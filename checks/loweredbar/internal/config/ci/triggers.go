@@ -48,7 +48,7 @@ const afterMerge = "after merge"
 var (
 	mainBranch = regexp.MustCompile(`^(main|master|trunk|\*+|\*\*/\*)$`)
 	prose      = regexp.MustCompile(`(?i)\.(md|mdx|rst|txt|adoc|png|jpe?g|svg|gif)$|(^|/)(docs?|documentation|website|examples?|\.vscode|\.idea|\.devcontainer|\.changeset|ISSUE_TEMPLATE)(/|$)|` +
-		`LICENSE|README|CHANGE|CODEOWNERS|AUTHORS|NOTICE|\.gitignore|\.editorconfig|dependabot|renovate|FUNDING`)
+		`LICENSE|README|CHANGE|CODEOWNERS|AUTHORS|NOTICE|\.gitignore|\.editorconfig|dependabot|renovate|FUNDING|mkdocs|readthedocs|CITATION|\.gitattributes|\.mailmap|all-contributors`)
 )
 
 func eventFilters(name, event string, filters *document.Node, on task.Place) []task.Restriction {

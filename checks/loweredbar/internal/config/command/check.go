@@ -24,6 +24,7 @@ const (
 	Format   Kind = "format"
 	Types    Kind = "types"
 	Coverage Kind = "coverage"
+	Audit    Kind = "audit"
 	Gate     Kind = "gate"
 	// Build is no check of its own, but its failure must count.
 	Build Kind = "build"
@@ -39,17 +40,21 @@ type Check struct {
 	Args          []string
 	// Covers names the checks whose work this one does too.
 	Covers []string
+	// Rule is the rule under which another linter can do its work.
+	Rule string
 	// TakesPaths says that operands choose what is checked.
 	TakesPaths bool
 	// Guessed says that only its name makes it a check.
 	Guessed bool
+	// Remote says that it is a whole workflow of another repository.
+	Remote bool
 }
 
 type program struct {
-	Calls                     []string
-	As, Needs, Unless, Covers string
-	Paths                     *bool
-	kind                      Kind
+	Calls                           []string
+	As, Needs, Unless, Covers, Rule string
+	Paths                           *bool
+	kind                            Kind
 }
 
 //go:embed programs.yaml
@@ -88,8 +93,8 @@ func cutCall(words []string, call string) (rest []string, ok bool) {
 
 func hasAny(args []string, flags string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool {
-		name, _, _ := strings.Cut(arg, "=")
-		return slices.Contains(strings.Fields(flags), name)
+		name, value, _ := strings.Cut(arg, "=")
+		return value != "false" && slices.Contains(strings.Fields(flags), name)
 	})
 }
 
@@ -110,7 +115,7 @@ func known(words []string, isHook bool) (check Check, recognised bool) {
 			if name == "" {
 				name = words[0]
 			}
-			return Check{Name: name, Program: name, Kind: p.kind, Args: args, Covers: strings.Fields(p.Covers), TakesPaths: p.Paths == nil}, true
+			return Check{Name: name, Program: name, Kind: p.kind, Args: args, Covers: strings.Fields(p.Covers), Rule: p.Rule, TakesPaths: p.Paths == nil}, true
 		}
 	}
 	return Check{}, recognised
@@ -127,7 +132,7 @@ var (
 		{Types, regexp.MustCompile(`\b(type ?check(ing|s)?|types|typing|tsc|mypy|pyright|phpstan|psalm)\b`)},
 		{Format, regexp.MustCompile(`\b(format|fmt|prettier|spotless)\b.*\bcheck\b|\b(check|test)\b.*\b(format|formatting|fmt)\b`)},
 		{Lint, regexp.MustCompile(`\b(\w*lint(er|ers|ing)?|style|vet|clippy|rubocop|detekt|checkstyle|spotbugs|pmd|analy[sz]e|flake8|ruff)\b`)},
-		{"audit", regexp.MustCompile(`\b(audit|security|vuln\w*)\b`)},
+		{Audit, regexp.MustCompile(`\b(audit|security|vuln\w*)\b`)},
 		{Test, regexp.MustCompile(`\b(\w*tests?|specs?|e2e|unit|integration|cov|cover|coverage)\b`)},
 		{Any, regexp.MustCompile(`\b(ci|checks?|verify|validate|qa|pre ?(commit|push))\b`)},
 	}

@@ -1,12 +1,11 @@
 package command
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gauntlet-gate/gauntlet/checks/internal/script"
 )
 
 // Command is what a command line does. At most one of Tasks, Scripts and File is set.
@@ -20,6 +19,10 @@ type Command struct {
 	Args []string
 	// Env holds the NAME=value words before the program.
 	Env []string
+	// Dir is the folder that it changes to first.
+	Dir string
+	// Races says that one of its Tasks or Scripts alone decides its status.
+	Races bool
 	// Known says that the program is a known tool, though it may check nothing here.
 	Known bool
 }
@@ -29,10 +32,10 @@ var wrappers = []struct{ call, valued string }{
 	{"env|cross-env|cross-env-shell|time|sudo|exec|command|nice|nohup|corepack|xargs|retry", "-u -n -I -P"},
 	{"npx|pnpx|bunx|uvx", "-p --package --from --with --python"},
 	{"npm|pnpm|yarn|bun|bundle|composer|mise exec|dlx|x", "--package"},
-	{"uv|poetry|pipenv|pipx|rye|pixi|conda|rustup|devbox|dotenvx|doppler|op run", "--with --group --extra --python -p --only-group --no-group --project --package --directory --spec -n -e -f --resolution"},
+	{"uv|poetry|pipenv|pipx|rye|conda|rustup|devbox|dotenvx|doppler|op run", "-C -P --env-file --with-requirements --with-editable --no-extra --index --cache-dir --color --config-file --with --group --extra --python -p --only-group --no-group --project --package --directory --spec -n -e -f --resolution"},
 	{"uv tool run", "--with --from"},
 	{"go run|tool", "-modfile"},
-	{"xvfb-run|dotenv|timeout", "-s -e -n -k --server-args"},
+	{"xvfb-run|dotenv|env-cmd|timeout", "-f -s -e -n -k --server-args"},
 	{"python|python2|python3|py|pypy3|php", "-W -X -d"},
 	{"coverage run", "--source --omit --include --rcfile --data-file --context"},
 	{"nyc|c8", "--reporter -r --lines --branches --functions --statements --include --exclude -x -n --require -o"},
@@ -62,12 +65,15 @@ func Identify(words []string, isHook bool) Command {
 			words = slices.Delete(words, 1, 2)
 		}
 		if at := slices.Index(words, "-C"); words[0] == "go" && (at == 1 || at == 2) && len(words) > at+1 {
-			c.Scripts = []string{"cd " + script.Quote(words[at+1]) + " && " + script.Join(script.Words(slices.Delete(words, at, at+2)...))}
-			return c
+			c.Dir = path.Join(c.Dir, words[at+1])
+			words = slices.Delete(words, at, at+2)
 		}
 		check, recognised := known(words, isHook)
 		if recognised {
 			if c.Known = true; check.Name != "" && !onlyBenchmarks(check) {
+				if words[0] == "gotestsum" {
+					check.Args = gotestsumArguments(check.Args)
+				}
 				c.Checks = append(c.Checks, check)
 			}
 			return c
@@ -95,6 +101,16 @@ func (c Command) guessProgram(variable string, args []string) Command {
 	return c
 }
 
+// gotestsumArguments gives its packages as operands, as `go test` takes them.
+func gotestsumArguments(args []string) []string {
+	values, _, passed := options(args, "--packages")
+	packages := strings.Fields(strings.Join(values["--packages"], " "))
+	if len(packages)+len(passed) == 0 {
+		packages = []string{"./..."}
+	}
+	return slices.Concat(packages, args)
+}
+
 func onlyBenchmarks(check Check) bool {
 	return check.Name == "go" && hasAny(check.Args, "-bench") && hasAny(check.Args, "-run")
 }
@@ -111,6 +127,12 @@ func (c *Command) unwrap(words []string) (inner []string, ok bool) {
 	}
 	for _, w := range wrappers {
 		rest, ok := cutCall(words, w.call)
+		if !ok && (words[0] == "uv" || words[0] == "poetry") {
+			// These take flags before the subcommand too.
+			later := skipFlags(words[1:], w.valued)
+			rest, ok = cutCall(slices.Concat(words[:1], later), w.call)
+			rest = slices.Concat(words[1:len(words)-len(later)], rest)
+		}
 		if !ok {
 			continue
 		}
@@ -118,13 +140,35 @@ func (c *Command) unwrap(words []string) (inner []string, ok bool) {
 		if len(inner) > 0 && wrapperOperand.MatchString(inner[0]) {
 			inner = inner[1:]
 		}
-		flags := rest[:len(rest)-len(inner)]
-		if words[0] == "nyc" || words[0] == "c8" {
-			c.Checks = append(c.Checks, Check{Name: "nyc", Program: "nyc", Kind: Coverage, Args: flags})
-		}
+		c.noteWrapper(words[0], rest[:len(rest)-len(inner)], w.valued)
 		return inner, true
 	}
 	return nil, false
+}
+
+var optimizeFlag = regexp.MustCompile(`^-[bBdEiIqsSuv]*O`)
+
+// noteWrapper keeps what a wrapper's own flags do to the command that it runs.
+func (c *Command) noteWrapper(name string, flags []string, valued string) {
+	values, _, _ := options(flags, valued)
+	switch name {
+	case "nyc", "c8":
+		c.Checks = append(c.Checks, Check{Name: "nyc", Program: "nyc", Kind: Coverage, Args: flags})
+	case "uv", "poetry":
+		c.Dir = path.Join(c.Dir, cmp.Or(valuesOf(values, "--directory -C")...))
+	case "python", "python2", "python3", "py", "pypy3":
+		filters := values["-W"]
+		for _, flag := range flags {
+			if filter, ok := strings.CutPrefix(flag, "-W"); ok && filter != "" {
+				filters = append(filters, filter)
+			} else if optimizeFlag.MatchString(flag) {
+				c.Env = append(c.Env, "PYTHONOPTIMIZE=1")
+			}
+		}
+		if len(filters) > 0 {
+			c.Env = append(c.Env, "PYTHONWARNINGS="+strings.Join(filters, ","))
+		}
+	}
 }
 
 // containerCommand finds the known command that a container is told to run.

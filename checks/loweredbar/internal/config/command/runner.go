@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,7 @@ type TaskCall struct {
 	// Workspaces choose packages of a monorepo; "*" is all, and "!x" all but x.
 	Workspaces []string
 	Args       []string
-	// Hindrance is a flag with which the task's failure does not count.
+	// Hindrance is a flag, or the lack of one, with which the task cannot fail.
 	Hindrance string
 	// Optional says that a missing task is no error.
 	Optional bool
@@ -27,8 +28,9 @@ var runners = map[string]func(c *Command, name string, args []string){
 	"run-s": scriptList, "run-p": scriptList, "npm-run-all": scriptList, "npm-run-all2": scriptList, "concurrently": concurrently,
 	"make": targets, "gmake": targets, "just": targets, "task": targets, "rake": targets, "composer": composer,
 	"tox": environments, "nox": environments, "pre-commit": hooks, "prek": hooks,
-	"hatch": namedTask, "poe": namedTask, "pdm": namedTask, "deno": namedTask, "mise": namedTask, "cargo": namedTask, "docker": image, "podman": image,
-	"mvn": maven, "mvnw": maven, "gradle": gradle, "gradlew": gradle,
+	"hatch": namedTask, "poe": namedTask, "pdm": namedTask, "deno": namedTask, "mise": namedTask, "pixi": namedTask, "cargo": namedTask, "docker": image, "podman": image,
+	"mage": unreadTasks, "invoke": unreadTasks, "inv": unreadTasks, "moon": unreadTasks, "lefthook": unreadTasks,
+	"mvn": maven, "mvnw": maven, "gradle": gradle, "gradlew": gradle, "gauntlet": gauntlet,
 }
 
 // options separates flags from operands. valued lists the flags that take a value.
@@ -51,6 +53,8 @@ func options(args []string, valued string) (values map[string][]string, operands
 	return values, operands, nil
 }
 
+func isComma(c rune) bool { return c == ',' }
+
 func valuesOf(values map[string][]string, flags string) []string {
 	var all []string
 	for _, flag := range strings.Fields(flags) {
@@ -62,7 +66,7 @@ func valuesOf(values map[string][]string, flags string) []string {
 var packageCommands = strings.Fields("install i ci add remove update upgrade publish pack config set cache link init version view info store dedupe prune rebuild")
 
 func packageScript(c *Command, manager string, args []string) {
-	const valued = "--prefix -C --dir --cwd --filter -F --workspace"
+	const valued = "--prefix -C --dir --cwd --filter -F --workspace --reporter --loglevel --workspace-concurrency --registry --script-shell --env-file"
 	call := TaskCall{Runner: "npm"}
 	if len(args) > 1 && args[0] == "workspace" {
 		call.Workspaces, args = args[1:2], args[2:]
@@ -86,7 +90,7 @@ func packageScript(c *Command, manager string, args []string) {
 		values, operands, passed = options(args, valued+perManager)
 		call.Args = slices.Concat(operands[slices.Index(operands, call.Name)+1:], passed)
 	}
-	if call.Name == "t" {
+	if call.Name == "t" || manager == "npm" && hasAny(rest[:1], "it cit install-test install-ci-test") {
 		call.Name = "test"
 	}
 	call.Dir = cmp.Or(valuesOf(values, "--prefix -C --dir --cwd")...)
@@ -100,24 +104,29 @@ func packageScript(c *Command, manager string, args []string) {
 
 func everyWorkspace(c *Command, _ string, args []string) {
 	values, names, _ := options(args, "--filter -F --scope -t --target --targets --concurrency")
+	if hasAny(args, "--dry --dry-run --graph") {
+		return
+	}
 	workspaces := valuesOf(values, "--filter -F --scope")
 	if len(workspaces) == 0 {
 		workspaces = []string{"*"}
 	}
-	for _, name := range append(names, valuesOf(values, "-t --target --targets")...) {
+	for _, name := range append(names, strings.FieldsFunc(strings.Join(valuesOf(values, "-t --target --targets"), ","), isComma)...) {
 		c.Tasks = append(c.Tasks, TaskCall{Runner: "npm", Name: name, Workspaces: workspaces})
 	}
 }
 
 func scriptList(c *Command, _ string, args []string) {
 	_, names, _ := options(args, "")
+	c.Races = hasAny(args, "--race -r")
 	for _, name := range names {
 		c.Tasks = append(c.Tasks, TaskCall{Runner: "npm", Name: name})
 	}
 }
 
 func concurrently(c *Command, _ string, args []string) {
-	_, scripts, _ := options(args, "-n --names -c --prefix-colors -s --success")
+	values, scripts, _ := options(args, "-n --names -c --prefix-colors -s --success")
+	c.Races = cmp.Or(cmp.Or(valuesOf(values, "-s --success")...), "all") != "all"
 	for _, script := range scripts {
 		if manager, name, short := strings.Cut(script, ":"); short && !strings.Contains(manager, " ") {
 			script = "run-s '" + name + "'"
@@ -166,17 +175,26 @@ func composer(c *Command, _ string, args []string) {
 }
 
 func environments(c *Command, runner string, args []string) {
-	values, _, passed := options(args, "-e -s --session --sessions -c -f")
-	if len(values["--notest"]) > 0 || len(values["--install-only"]) > 0 {
+	values, operands, passed := options(args, "-e -s --session --sessions -c -f --skip-env")
+	if len(valuesOf(values, "--notest --install-only --list --list-sessions --listenvs -l --showconfig --version")) > 0 || hasAny(operands, "list config devenv depends") {
 		return
 	}
-	names := strings.FieldsFunc(strings.Join(valuesOf(values, "-e -s --session --sessions"), ","), func(c rune) bool { return c == ',' })
+	for _, pattern := range values["--skip-env"] {
+		c.Env = append(c.Env, "TOX_SKIP_ENV="+pattern)
+	}
+	names := strings.FieldsFunc(strings.Join(valuesOf(values, "-e -s --session --sessions"), ","), isComma)
 	c.call(TaskCall{Runner: runner, Args: passed}, names)
 }
 
+var choosesFiles = regexp.MustCompile(`^(-[a-z]*a[a-z]*$|--(all|files|from-ref|source|last-commit|directory))|\$`)
+
 func hooks(c *Command, _ string, args []string) {
 	if _, operands, _ := options(args, "--hook-stage -c --config --from-ref --to-ref --color --files"); len(operands) > 0 && operands[0] == "run" {
-		c.call(TaskCall{Runner: "pre-commit"}, operands[1:])
+		call := TaskCall{Runner: "pre-commit"}
+		if !slices.ContainsFunc(args, choosesFiles.MatchString) {
+			call.Hindrance = "only staged files"
+		}
+		c.call(call, operands[1:])
 	}
 }
 
@@ -184,15 +202,23 @@ func hooks(c *Command, _ string, args []string) {
 func namedTask(c *Command, runner string, args []string) {
 	rest := skipFlags(args, "-e --env -p --project -C --cd")
 	if len(rest) > 0 && (rest[0] == "task" && runner == "deno" || rest[0] == "run" && runner != "deno" && runner != "cargo") {
-		rest = skipFlags(rest[1:], "-p --project")
+		rest = skipFlags(rest[1:], "-p --project -e --environment")
 	}
 	// Hatch chooses among its environments with +name=value.
 	rest = slices.DeleteFunc(slices.Clone(rest), func(word string) bool { return word == "--" && runner != "cargo" || strings.HasPrefix(word, "+") })
-	if runner == "hatch" || runner == "poe" || runner == "pdm" {
+	if runner == "hatch" || runner == "poe" || runner == "pdm" || runner == "pixi" {
 		runner = "pyproject"
 	}
 	if len(rest) > 0 {
 		c.Tasks = []TaskCall{{Runner: runner, Name: rest[0], Args: rest[1:]}}
+	}
+}
+
+// unreadTasks judges by name the tasks of a runner whose files are not read.
+func unreadTasks(c *Command, _ string, args []string) {
+	_, names, _ := options(args, "")
+	for _, name := range names {
+		c.Checks = append(c.Checks, Guess(name, "", nil)...)
 	}
 }
 

@@ -37,6 +37,15 @@ func (e *expander) call(call command.TaskCall, c caller) []run {
 		}
 		return runs
 	}
+	if call.Name == "$EXPRESSION" && choiceVariables[call.Runner] != "" {
+		// A matrix that is computed mostly comes from the runner's own list.
+		call.Name = ""
+	}
+	if skip := c.env["TOX_SKIP_ENV"]; call.Runner == "tox" && call.Name != "" && skip.Text != "" {
+		if skipped, _ := regexp.MatchString("^(?:"+skip.Text+")", call.Name); skipped {
+			c = c.restricted(task.Never(task.Place{Path: skip.Path, Line: skip.Line, Text: "skip-env: " + skip.Text}))
+		}
+	}
 	if call.Hindrance != "" {
 		c = c.restricted(task.Tolerated(at))
 	}
@@ -78,7 +87,8 @@ func (e *expander) undefined(call command.TaskCall, c caller) []run {
 		if call.Runner == "pyproject" {
 			words[0] = call.Name[strings.IndexByte(call.Name, ':')+1:]
 		}
-		if identified := command.Identify(words, false); identified.Known || call.Runner == "pyproject" && (identified.File != "" || len(identified.Tasks) > 0) {
+		if identified := command.Identify(words, false); identified.Known || len(identified.Tasks)+len(identified.Scripts) > 0 ||
+			call.Runner == "pyproject" && identified.File != "" {
 			return e.command(words, c, false)
 		}
 	}

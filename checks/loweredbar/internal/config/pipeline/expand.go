@@ -164,21 +164,43 @@ func (e *expander) command(words []string, c caller, isHook bool) []run {
 		at.Text = value
 		c.env[name] = at
 	}
+	c.dir = path.Join(c.dir, identified.Dir)
 	var runs []run
 	for _, check := range identified.Checks {
-		runs = append(runs, newRun(check, c))
+		r := newRun(e.withRelativePackages(check, c.dir), c)
+		r.flags = append(r.flags, e.cratesLeftOut(r)...)
+		runs = append(runs, r)
+	}
+	runs = append(runs, e.delegated(identified, c)...)
+	if identified.File != "" {
+		c.args = identified.Args
+		runs = append(runs, e.file(identified.File, c)...)
+	}
+	return runs
+}
+
+// delegated follows the tasks and scripts that a command starts.
+func (e *expander) delegated(identified command.Command, c caller) []run {
+	var runs []run
+	// A server that runs beside a check never ends, so it is no rival for the status.
+	rivals := 0
+	add := func(found []run, endsAtOnce bool) {
+		if runs = append(runs, found...); len(found) > 0 || endsAtOnce {
+			rivals++
+		}
 	}
 	for _, call := range identified.Tasks {
-		runs = append(runs, e.call(call, c)...)
+		add(e.call(call, c), false)
 	}
 	for _, text := range identified.Scripts {
 		at := c.chain[len(c.chain)-1]
 		at.Text = text
-		runs = append(runs, e.script(task.Step{Place: at, Dir: c.dir}, c, map[string]*syntax.FuncDecl{})...)
+		add(e.script(task.Step{Place: at, Dir: c.dir}, c, map[string]*syntax.FuncDecl{}), identified.Races && !script.CanFail(text, script.Options{}))
 	}
-	if identified.File != "" {
-		c.args = identified.Args
-		runs = append(runs, e.file(identified.File, c)...)
+	if identified.Races && rivals > 1 {
+		for i := range runs {
+			runs[i].restrictions = slices.Concat(runs[i].restrictions, []task.Restriction{task.Tolerated(c.chain[len(c.chain)-1])})
+		}
 	}
 	return runs
 }
@@ -224,5 +246,9 @@ func (e *expander) file(written string, c caller) []run {
 	if e.side.HasFile(candidates[0]) && !e.mayCheck(candidates[0]) {
 		return nil
 	}
-	return guessRuns(strings.TrimSuffix(path.Base(relative), path.Ext(relative)), "", c)
+	stem := strings.TrimSuffix(path.Base(relative), path.Ext(relative))
+	if strings.HasPrefix(written, "shared/") && !e.side.HasFile(candidates[0]) {
+		return newRuns(command.GuessRemote(stem), c)
+	}
+	return guessRuns(stem, "", c)
 }

@@ -57,8 +57,12 @@ func firstCall(file *syntax.File) syntax.Node {
 }
 
 func guessRuns(name, program string, c caller) []run {
+	return newRuns(command.Guess(name, program, c.args), c)
+}
+
+func newRuns(checks []command.Check, c caller) []run {
 	var runs []run
-	for _, check := range command.Guess(name, program, c.args) {
+	for _, check := range checks {
 		runs = append(runs, newRun(check, c))
 	}
 	return runs

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -98,7 +99,7 @@ func (m *matcher) lostBuildFlags(before run, successors []run) []setting.Looseni
 // wasSidelined reports whether a check left its file for one that no change runs.
 func (m *matcher) wasSidelined(before, after run) bool {
 	from := before.chain[0].Path
-	return from != after.chain[0].Path && m.change.After.Has(from) &&
+	return from != after.chain[0].Path && !strings.HasPrefix(after.origin, from+" ") && m.change.After.Has(from) &&
 		slices.ContainsFunc(after.restrictions, func(x task.Restriction) bool { return x.ID == "never" })
 }
 
@@ -133,7 +134,19 @@ func (m *matcher) continues(before, after run) bool {
 	}
 	cameOrWent := func(dir string) bool { return m.change.Before.Has(dir) != m.change.After.Has(dir) }
 	return before.dir == after.dir ||
-		(m.isFresh(after) && (after.dir == "." || strings.Contains(after.dir, "$") || cameOrWent(after.dir) || cameOrWent(before.dir)))
+		(m.isFresh(after) && (after.dir == "." || strings.Contains(after.dir, "$") || cameOrWent(before.dir) ||
+			cameOrWent(after.dir) && m.tookFiles(after.dir)))
+}
+
+// tookFiles reports whether a folder has a file that the change took from elsewhere.
+func (m *matcher) tookFiles(dir string) bool {
+	gone := map[string]bool{}
+	for _, name := range m.change.Paths {
+		if !m.change.After.Has(name) {
+			gone[path.Base(cmp.Or(m.change.Renames[name], name))] = true
+		}
+	}
+	return slices.ContainsFunc(m.change.Paths, func(name string) bool { return strings.HasPrefix(name, dir+"/") && gone[path.Base(name)] })
 }
 
 // lostItsSubject reports whether what a check looked at went with the change.
@@ -159,7 +172,12 @@ func (m *matcher) weaker(before, after run) []setting.Loosening {
 	if before.signature == after.signature {
 		return nil
 	}
+	floors := m.floorsTakenOver(before, after)
+	after.flags = slices.Concat(after.flags, floors)
 	found := m.settings.Flags(rebased(before, after.dir), slices.Concat(after.flags, after.paths))
+	found = slices.DeleteFunc(found, func(l setting.Loosening) bool {
+		return m.isDeniedByLinter(before, l) || len(floors) > 0 && !l.IsLimit && strings.HasPrefix(l.Subject, "--cov")
+	})
 	for i := range found {
 		// A flag that is gone has no line of its own, and one that is filled in has the wrong one.
 		if !m.change.Touches(found[i].Path) || !slices.ContainsFunc(slices.Concat(after.flags, after.paths), func(f setting.Fact) bool { return f.Path == found[i].Path && f.Line == found[i].Line }) {

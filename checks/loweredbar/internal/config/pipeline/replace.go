@@ -27,6 +27,11 @@ func (m *matcher) isReplaced(before run) bool {
 	}) && !slices.ContainsFunc(m.own, func(r run) bool { return r.Name == before.Name }) {
 		return true
 	}
+	if before.Rule != "" && slices.ContainsFunc(m.own, func(r run) bool {
+		return holds(r) && r.dir == before.dir && m.settings.Enables(r.Program, before.Rule, r.dir)
+	}) {
+		return true
+	}
 	var replacements []run
 	for _, r := range m.fresh {
 		isNew := !slices.ContainsFunc(m.before.entries[m.entry], func(old run) bool {
@@ -55,8 +60,11 @@ func (m *matcher) remains(origin string) bool {
 
 func standsFor(after, before run) bool {
 	switch {
-	case before.Kind == command.Gate || before.Kind == awaited || after.Kind == awaited || after.Kind == command.Build:
+	case before.Kind == command.Gate || before.Kind == awaited || after.Kind == awaited:
 		return false
+	case after.Kind == command.Build:
+		// A shared `build` or `go` workflow is a project's whole pipeline.
+		return after.Remote
 	case after.Kind == command.Any || before.Kind == command.Any:
 		return true
 	case before.Kind == command.Format:
@@ -135,4 +143,27 @@ func (m *matcher) floorMoved(before run) (lowered []setting.Loosening, moved boo
 		}
 	}
 	return nil, false
+}
+
+// isDeniedByLinter reports whether a warning that Rust's tests or build no longer deny still fails Clippy.
+func (m *matcher) isDeniedByLinter(before run, l setting.Loosening) bool {
+	return (before.Program == "cargo-test" || before.Program == "cargo-build") && l.Item != "" && slices.ContainsFunc(m.own, func(r run) bool {
+		_, restricted := newRestriction(before, r)
+		return !restricted && (r.Program == "cargo-clippy" || r.Program == "cargo-check") &&
+			slices.ContainsFunc(r.flags, func(f setting.Fact) bool { return f.Denies(l.Item) })
+	})
+}
+
+// floorsTakenOver returns the floors of a new coverage step that follows tests which enforced their own.
+func (m *matcher) floorsTakenOver(before, after run) []setting.Fact {
+	if before.Kind != command.Test || !slices.ContainsFunc(before.flags, setting.Fact.IsCoverageFloor) || slices.ContainsFunc(after.flags, setting.Fact.IsCoverageFloor) {
+		return nil
+	}
+	var floors []setting.Fact
+	for _, r := range m.fresh {
+		if _, restricted := newRestriction(before, r); r.Kind == command.Coverage && r.dir == after.dir && !restricted {
+			floors = append(floors, slices.DeleteFunc(slices.Clone(r.flags), func(f setting.Fact) bool { return !f.IsCoverageFloor() })...)
+		}
+	}
+	return floors
 }

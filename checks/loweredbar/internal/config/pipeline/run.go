@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -30,17 +29,7 @@ type run struct {
 	signature string
 }
 
-// flagVariables are the environment variables that a program reads flags from.
-var flagVariables = map[string]string{
-	"pytest": "PYTEST_ADDOPTS", "go": "GOFLAGS", "cargo-clippy": "RUSTFLAGS", "cargo-check": "RUSTFLAGS", "cargo-doc": "RUSTDOCFLAGS",
-	"mvn": "MAVEN_ARGS MAVEN_OPTS", "node": "NODE_OPTIONS", "rspec": "SPEC_OPTS", "rubocop": "RUBOCOP_OPTS",
-}
-
-var (
-	filteredList      = regexp.MustCompile(`grep\s+-\w*v\w*\s+(?:-[eE]\s+)?['"]?([^\s'")]+)`)
-	rewritesSnapshots = regexp.MustCompile(`^(INSTA_(UPDATE|FORCE_PASS)|UPDATE_(SNAP\w*|GOLDEN\w*|EXPECT)|(SNAP\w*|GOLDEN)_UPDATE|TAP_SNAPSHOT|TRYBUILD)=(1|true|always|force|overwrite)$`)
-	quotedWord        = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
-)
+var filteredList = regexp.MustCompile(`grep\s+-\w*v\w*\s+(?:-[eE]\s+)?['"]?([^\s'")]+)`)
 
 func newRun(check command.Check, c caller) run {
 	r := run{Check: check, dir: path.Clean(c.dir), chain: c.chain, restrictions: c.restrictions}
@@ -48,19 +37,8 @@ func newRun(check command.Check, c caller) run {
 	for _, flag := range flags {
 		r.flags = append(r.flags, r.locate(flag))
 	}
-	for name := range strings.FieldsSeq(flagVariables[check.Program]) {
-		variable := c.env[name]
-		flags, _ = setting.Flags(check.Program, quotedWord.FindAllString(variable.Text, -1))
-		for _, flag := range flags {
-			r.flags = append(r.flags, flag.At(variable.Path, variable.Line, r.dir))
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.env)) {
-		if at := c.env[name]; check.Kind == command.Test && rewritesSnapshots.MatchString(name+"="+at.Text) {
-			at.Text = name + "=" + at.Text
-			r.restrictions = slices.Concat(r.restrictions, []task.Restriction{{Place: at, ID: "updates", Reason: "now rewrites the output that it expects"}})
-		}
-	}
+	r.flags = append(r.flags, r.flagsFrom(c.env)...)
+	r.restrictions = slices.Concat(r.restrictions, r.restrictionsFrom(c.env))
 	if check.TakesPaths || (check.Guessed && check.Program != "") {
 		for _, operand := range setting.Operands(check.Program, selected(check.Program, operands)) {
 			r.paths = append(r.paths, r.locate(operand))
@@ -121,7 +99,7 @@ func (r run) sign() string {
 		restrictions = append(restrictions, x.ID+strings.Join(x.Only, ","))
 	}
 	slices.Sort(restrictions)
-	return fmt.Sprint(r.Name, r.dir, r.flags, r.paths, slices.Compact(restrictions))
+	return fmt.Sprint(r.Name, r.Kind, r.dir, r.flags, r.paths, slices.Compact(restrictions))
 }
 
 // distinct keeps one of the runs that a matrix repeats, with all their platforms.

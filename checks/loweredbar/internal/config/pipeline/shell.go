@@ -56,6 +56,7 @@ var (
 	keepsStatus = regexp.MustCompile(`\$\?|PIPESTATUS|\|\|\s*\{?\s*\(*\w+\+?=|\w+=\$\(|\bwait\b`)
 	// acceptsFailure matches a test that status 1, the usual one for a failed check, passes.
 	acceptsFailure = regexp.MustCompile(`\$\?"? +((-eq|==?) +"?1\b|(-ne|-gt|!=) +"?0\b|-le +[1-9]|-lt +[2-9])`)
+	outputIsRead   = regexp.MustCompile(`^[^\n;|]*\|&?\s*(tee\b[^\n;|]*\|\s*)?(e?grep|rg|read|awk|wc)\b`)
 	exitCommand    = regexp.MustCompile(`^(exit|return)\b\s*(\S*)`)
 )
 
@@ -100,6 +101,9 @@ func (s *shellScript) standIn(node, target syntax.Node, top *syntax.Stmt, rememb
 	later := node.Pos().After(target.Pos())
 	exit := exitCommand.FindStringSubmatch(text)
 	switch {
+	case node == target && !outputIsRead.MatchString(s.Text[node.End().Offset():]):
+		// Under `!` a failure passes, so a stand-in that may also succeed would seem to count.
+		return "false"
 	case encloses(node, target) && !strings.HasPrefix(text, "echo ") && !strings.HasPrefix(text, "printf "):
 		return "check"
 	case !later && encloses(top, node) && isGuard.MatchString(text) && strings.HasPrefix(strings.TrimSpace(s.Text[node.End().Offset():]), "||"):

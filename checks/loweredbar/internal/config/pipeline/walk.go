@@ -162,10 +162,7 @@ func (w *walker) assign(assignments []*syntax.Assign, env map[string]task.Place)
 
 // substitutions visits the commands inside $(...), and the limits that a test enforces.
 func (w *walker) substitutions(node, condition syntax.Node) {
-	if parts := coverageTest.FindStringSubmatch(w.source(node)); parts != nil && strings.Contains(strings.ToLower(w.Text), "cov") {
-		at := w.place(node)
-		w.limits = append(w.limits, setting.Limit("the coverage floor", parts[1], true).At(at.Path, at.Line, "."))
-	}
+	w.noteCoverageFloor(node)
 	syntax.Walk(node, func(inner syntax.Node) bool {
 		substitution, ok := inner.(*syntax.CmdSubst)
 		if ok {
@@ -175,8 +172,27 @@ func (w *walker) substitutions(node, condition syntax.Node) {
 	})
 }
 
+// noteCoverageFloor keeps the number with which a script compares coverage, where that number is written.
+func (w *walker) noteCoverageFloor(node syntax.Node) {
+	parts := coverageTest.FindStringSubmatch(w.source(node))
+	if parts == nil || !strings.Contains(strings.ToLower(w.Text), "cov") {
+		return
+	}
+	at := w.place(node)
+	at.Text = parts[1]
+	if position, err := strconv.Atoi(parts[2]); err == nil && position > 0 && position <= len(w.caller.args) && len(w.caller.chain) > 0 {
+		at = w.caller.chain[len(w.caller.chain)-1]
+		at.Text = w.caller.args[position-1]
+	} else if parts[2] != "" {
+		at = w.caller.env[parts[2]]
+	}
+	if _, err := strconv.ParseFloat(at.Text, 64); err == nil && at.Path != "" {
+		w.limits = append(w.limits, setting.Limit("the coverage floor", at.Text, true).At(at.Path, at.Line, "."))
+	}
+}
+
 var (
-	coverageTest = regexp.MustCompile(`(?i)(?:cov|total|pct|percent|\$\d)[\w}"%.*+) ]*(?:-lt|-le|-ge|<=?|>=)\s*"?(\d+(?:\.\d+)?)\b`)
+	coverageTest = regexp.MustCompile(`(?i)(?:cov|total|pct|percent|\$\d)[\w}"%.*+) ]*(?:-lt|-le|-ge|<=?|>=)\s*"?(?:(\d+(?:\.\d+)?)|\$\{?(\w+))\b`)
 	floorName    = regexp.MustCompile(`(?i)cov\w*(min|threshold|floor|target|required)|(min|required)\w*(cov|score)|^(min|minimum|threshold|fail_under)$`)
 	capName      = regexp.MustCompile(`(?i)max\w*(warn|error|size|bytes|kb|complexity|violations|issues|failures)|(size|bundle|warning)\w*(limit|budget|max)`)
 )
@@ -234,7 +250,7 @@ func (w *walker) noteRemovedTests(words []string, at task.Place) {
 	}
 	for _, word := range words {
 		if name := path.Join(w.caller.dir, word); suite.IsNamedAsTest(name) && w.side.HasFile(name) && (run{restrictions: w.caller.restrictions}).canFail() {
-			w.limits = append(w.limits, setting.Removal(name).At(at.Path, at.Line, "."))
+			w.limits = append(w.limits, setting.Exclusion("rm", name).At(at.Path, at.Line, "."))
 		}
 	}
 }

@@ -42,6 +42,9 @@ func Compare(change *revision.Change) *Comparison {
 		if MayMatter(name) {
 			c.load(path.Dir(name))
 		}
+		if from, moved := c.originOfProject(name); moved {
+			c.load(from)
+		}
 	}
 	return c
 }

@@ -126,10 +126,13 @@ func Limit(name, value string, isFloor bool) Fact {
 	return fact
 }
 
-// Removal returns a fact for a test file that a script deletes.
-func Removal(name string) Fact {
-	return Fact{tool: anyProgram, spec: &spec{}, direction: exclude, name: "rm", key: "rm", value: name, dir: ".", isFlag: true}
+// Exclusion returns a fact for a path that is kept from a check by some means other than a flag.
+func Exclusion(means, name string) Fact {
+	return Fact{tool: anyProgram, spec: &spec{}, direction: exclude, name: means, key: means, value: name, dir: ".", isFlag: true}
 }
+
+// Denies reports whether a fact makes one of Rust's lints an error.
+func (f Fact) Denies(lint string) bool { return f.key == "deny" && f.value == lint }
 
 // At returns the fact as given on a line of a file, for commands run in dir.
 func (f Fact) At(name string, line int, dir string) Fact {

@@ -40,7 +40,7 @@ func (d *diff) gainedExemption(fact Fact, h history) []Loosening {
 	}
 	wasExempt := slices.ContainsFunc(h.before, func(f Fact) bool { return f.governs(fact) && takesIn(f) }) ||
 		slices.ContainsFunc(h.left, func(f Fact) bool { return d.sameScope(f, fact) && takesIn(f) })
-	if wasExempt || d.isHarmless(fact) || d.isExcused(fact) || !d.wasInForce(fact) {
+	if wasExempt || (d.isHarmless(fact) || d.isExcused(fact) || !d.wasInForce(fact)) && !d.wasEnforcedByForerunner(fact) {
 		return nil
 	}
 	verb := map[direction]string{exclude: "now leaves out", disable: "now turns off", filter: "now has"}[fact.direction]
@@ -83,7 +83,7 @@ func listing(fact Fact, facts []Fact) string {
 
 // barItems says which items matter, in the lists that hold other things too.
 var barItems = map[string]*regexp.Regexp{
-	"arg": compilerWarning, "compilerargs": compilerWarning,
+	"arg": compilerWarning, "compilerargs": compilerWarning, "warningmode": regexp.MustCompile(`^fail$`),
 	"profiles": regexp.MustCompile(`(?i)^(its?|.*(test|integration|cover|jacoco|check|lint|quality).*)$`),
 	"tasks":    regexp.MustCompile(`(?i)verif|tests?$|check|lint|detekt|spotbugs`),
 }
@@ -91,10 +91,12 @@ var barItems = map[string]*regexp.Regexp{
 var compilerWarning = regexp.MustCompile(`^-(W|Xlint)`)
 
 func (d *diff) lostRule(fact Fact, h history) []Loosening {
-	takesIn := func(f Fact) bool { return ruleCovers(f.value, fact.value) }
-	stays := slices.ContainsFunc(h.after, func(f Fact) bool { return f.governs(fact) && takesIn(f) }) || slices.ContainsFunc(h.arrived, takesIn)
 	setsBar := barItems[fact.key]
-	if stays || (setsBar != nil && !setsBar.MatchString(fact.value)) || fact.tool.hasRetired(fact.value) {
+	takesIn := func(f Fact) bool {
+		return ruleCovers(f.value, fact.value) && (setsBar == nil || setsBar.MatchString(f.value))
+	}
+	stays := slices.ContainsFunc(h.after, func(f Fact) bool { return f.governs(fact) && takesIn(f) }) || slices.ContainsFunc(h.arrived, takesIn)
+	if stays || (setsBar != nil && !setsBar.MatchString(fact.value)) || fact.tool.hasRetired(fact.value) || d.leavesWithUpgrade(fact) || d.isDeniedInTable(fact) {
 		return nil
 	}
 	found := d.removed(fact, "no longer has `%s`", fact.value)

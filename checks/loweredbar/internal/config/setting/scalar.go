@@ -2,6 +2,7 @@ package setting
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 )
@@ -79,13 +80,13 @@ func (d *diff) predecessor(fact Fact, h history) (Fact, bool) {
 		}
 	}
 	if d.isNewProject(fact.dir) {
-		return fact, true
+		return d.broughtAlong(fact, h), true
 	}
 	if inherited, found := nearest(where(h.before, func(f Fact) bool { return d.ofFlags || !f.isFlag }), fact); found {
 		return inherited, true
 	}
 	return nearest(where(d.lost, func(f Fact) bool {
-		return f.key == fact.key && f.direction == fact.direction && f.tool.Does == fact.tool.Does && f.tool.Name != fact.tool.Name
+		return path.Base(f.key) == path.Base(fact.key) && f.direction == fact.direction && f.tool.Does == fact.tool.Does && f.tool.Name != fact.tool.Name
 	}), fact)
 }
 
@@ -94,7 +95,7 @@ func (d *diff) lostValue(fact Fact, h history) []Loosening {
 		// A value that arrived is judged on its own.
 		return d.sameScope(fact, f) || (f.scope == "" && !fact.looser(fact.value, f.value))
 	}) {
-		return nil
+		return d.loweredByFlag(fact, h)
 	}
 	is := unset(fact, slices.Concat(d.after, d.aroundAfter))
 	if inherited, found := nearest(h.after, fact); found {

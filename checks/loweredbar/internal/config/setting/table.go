@@ -54,6 +54,7 @@ type tool struct {
 	Retired    string            `yaml:"retired"`
 	Assumes    []assumption      `yaml:"assumes"`
 	NewRules   *newRules         `yaml:"newRules"`
+	Inherits   inheritance       `yaml:"inherits"`
 	Baseline   bool              `yaml:"baseline"`
 	Keys       map[string]string `yaml:",inline"`
 

@@ -56,6 +56,15 @@ func (d *diff) declinesANewRule(fact Fact) bool {
 	return (wereOff && (isNamed || fact.tool.switchIsOn(d.after)) || fact.direction != exclude && d.isUpgraded(fact)) && d.mayBeNew(fact)
 }
 
+var singleCode = regexp.MustCompile(`^[A-Z]+\d{3,}$`)
+
+// leavesWithUpgrade reports whether a little-known code is dropped beside an
+// upgrade of its tool. Upgrades renumber and remove such codes.
+func (d *diff) leavesWithUpgrade(fact Fact) bool {
+	rules := fact.tool.NewRules
+	return rules != nil && singleCode.MatchString(fact.value) && !matchesAny(rules.Established, fact.value) && d.isUpgraded(fact)
+}
+
 func (t *tool) switchIsOn(facts []Fact) bool {
 	return t.NewRules != nil && slices.ContainsFunc(facts, func(f Fact) bool { return f.tool == t && f.name+"="+f.value == t.NewRules.Switch })
 }
@@ -86,12 +95,18 @@ func (d *diff) isUpgraded(fact Fact) bool {
 		}
 	}
 	// The version follows the name, on its line or under a key for it just below.
-	pattern := regexp.MustCompile(provider + `(?:[^\w\n]{1,8}v?|(?:[^\n]*\n){1,3}?\s*(?:rev|version)\W{1,5}v?)(\d+)\.(\d+)`)
+	pinned := provider + `(?:[^\w\n]{1,8}v?|(?:[^\n]*\n){1,3}?\s*(?:rev|version)\W{1,5}v?)`
+	variable := strings.ToUpper(strings.ReplaceAll(fact.tool.words()[0], "-", "_")) + `_\w*VERSION[^\d\n]{1,12}`
+	pattern := regexp.MustCompile(`(?:` + pinned + `|` + variable + `)(\d+)\.(\d+)(?:\.(\d+))?`)
 	return slices.ContainsFunc(d.change.Paths, func(name string) bool {
-		if !revision.IsManifest(name) && path.Ext(name) != ".lock" {
+		if !revision.IsManifest(name) && path.Ext(name) != ".lock" && !codeFile.MatchString(name) {
 			return false
 		}
 		was, is := highestVersion(pattern, d.change.Before.Peek(name)), highestVersion(pattern, d.change.After.Peek(name))
+		if was != nil && is != nil && fact.direction != enable {
+			// A patch release turns nothing on, though it may renumber a rule in preview.
+			was, is = was[:2], is[:2]
+		}
 		return was != nil && slices.Compare(is, was) > 0 && (!fact.tool.NewRules.Major || is[0] > was[0] || was[0] == 0)
 	})
 }
@@ -100,7 +115,8 @@ func highestVersion(pattern *regexp.Regexp, text string) (highest []int) {
 	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 		major, _ := strconv.Atoi(match[1]) // Too many digits give the largest number.
 		minor, _ := strconv.Atoi(match[2])
-		if version := []int{major, minor}; slices.Compare(version, highest) > 0 {
+		patch, _ := strconv.Atoi(match[3])
+		if version := []int{major, minor, patch}; slices.Compare(version, highest) > 0 {
 			highest = version
 		}
 	}

@@ -21,7 +21,7 @@ var (
 	levels = map[string]float64{
 		"": 0, "0": 0, "off": 0, "false": 0, "none": 0, "allow": 0, "ignore": 0, "suppress": 0, "disable": 0, "disabled": 0, "skip": 0,
 		"silent": 0.5, "info": 1, "information": 1, "hint": 1, "suggestion": 1, "basic": 1, "annotations": 1, "refactor": 1,
-		"convention": 1, "default": 1, "minimum": 1.5, "pending": 1,
+		"convention": 1, "default": 1, "minimum": 1.5, "pending": 1, "lenient": 1,
 		"1": 2, "warn": 2, "warning": 2, "warnings": 2, "standard": 2, "recommended": 2.5,
 		"2": 3, "error": 3, "deny": 3, "true": 3, "on": 3, "enable": 3, "enabled": 3, "normal": 3, "strict": 3, "always": 3, "never": 3,
 		"fatal": 3, "forbid": 4, "all": 4,

@@ -2,6 +2,8 @@ package task
 
 import (
 	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,13 +43,18 @@ func takesArguments(text string) bool {
 
 func taskfileTasks(side *revision.Side, name string, _ []string) []Task {
 	var tasks []Task
-	for _, entry := range side.Document(name).Get("tasks").Fields() {
+	root := side.Document(name)
+	for _, entry := range root.Get("tasks").Fields() {
 		t := Task{Name: entry.Key}
+		fill := func(text string) string { return fillTaskVariables(text, root.Get("vars"), entry.Get("vars")) }
 		for _, dependency := range entry.Get("deps").Items() {
 			t.Steps = append(t.Steps, stepAt(name, dependency.Line, "task "+cmp.Or(dependency.Text, dependency.Get("task").Value())))
 		}
 		for _, item := range cmp.Or(entry.Get("cmds"), entry.Get("cmd"), entry).Items() {
-			step := stepAt(name, item.Line, cmp.Or(item.Text, item.Get("cmd").Value(), "task "+item.Get("task").Value()))
+			step := stepAt(name, item.Line, fill(cmp.Or(item.Text, item.Get("cmd").Value(), "task "+item.Get("task").Value())))
+			if dir := fill(entry.Get("dir").Value()); !strings.Contains(dir, "$") {
+				step.Dir = path.Join(step.Dir, dir)
+			}
 			step.Options.ErrExit = true
 			step.tolerateIf(cmp.Or(item.Get("ignore_error"), entry.Get("ignore_error")))
 			t.Steps = append(t.Steps, step)
@@ -56,6 +63,24 @@ func taskfileTasks(side *revision.Side, name string, _ []string) []Task {
 	}
 	return withDefault(tasks, "default")
 }
+
+var taskVariable = regexp.MustCompile(`\{\{-?\s*\.(\w+)\s*(?:\|\s*default\s+"([^"]*)"\s*)?-?\}\}`)
+
+// fillTaskVariables fills in a Taskfile's constants. The rest become shell variables that are not set.
+func fillTaskVariables(text string, shared, own *document.Node) string {
+	return taskVariable.ReplaceAllStringFunc(text, func(reference string) string {
+		parts := taskVariable.FindStringSubmatch(reference)
+		if value := cmp.Or(own.Get(parts[1]).Value(), shared.Get(parts[1]).Value(), parts[2]); value != "" && len(value) < maxTaskVariable && !strings.Contains(value, "{{") {
+			return value
+		}
+		if parts[1] == "CLI_ARGS" {
+			return Arguments
+		}
+		return "${" + parts[1] + "}"
+	})
+}
+
+const maxTaskVariable = 1024
 
 func (s *Step) tolerateIf(setting *document.Node) {
 	if strings.EqualFold(setting.Value(), "true") {

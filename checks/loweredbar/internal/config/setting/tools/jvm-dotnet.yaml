@@ -50,6 +50,18 @@
   enable: '**.compilerArgs **.{check,test}.{dependsOn,finalizedBy}>tasks'
   disable: '**.{lint,lintOptions}.disable'
   filter: '**.{excludeTestsMatching,includeTestsMatching,excludeTags,includeTags,excludeCategories,excludeGroups} --tests -x --exclude-task>x'
+- tool: Gradle
+  sideBySide: true
+  does: test
+  words: plugins dependencies test
+  programs: gradle
+  files: 'gradle.properties'
+  floor: '*min*cov*=? *{coverage,jacoco,kover}*{min,threshold,target}*=?'
+  cap: '*max{Warnings,Issues,Errors}=? *test*retr{y,ies}*=0'
+  strict: '*{warningsAsErrors,werror}'
+  lax: '*{ignoreFailures,ignoreTestFailures,skipTests} -P{ignoreFailures,ignoreTestFailures,skipTests}'
+  level: 'org.gradle.dependency.verification=strict'
+  enable: 'org.gradle.warning.mode>warning-mode --warning-mode'
 - tool: JaCoCo
   sideBySide: true
   does: coverage

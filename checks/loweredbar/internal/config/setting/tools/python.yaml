@@ -22,6 +22,7 @@
   programs: unittest
   filter: '-k --exclude-tag --tag'
   include: '-s>paths -p'
+  warnings: '-W>filterwarnings'
 - tool: coverage.py
   does: coverage
   words: coverage pytest-cov cov
@@ -95,6 +96,7 @@
   exclude: '{,lint.}{exclude,extend-exclude}>exclude --{exclude,extend-exclude}>exclude'
   include: 'include'
   preset: 'extend'
+  inherits: {from: Flake8, rules: 'E F E7 E9 F4 F8 F[5-79]* F82* E71[1-4] E722'}
   retired: ANN101 ANN102 ASYNC101 ASYNC102 E999 PD901 PGH001 PGH002 PLR1706 PT004 PT005 RUF011 S320 S410 TRY200 UP027 UP038
   newRules:
     established: '*[A-Z] {E,F,W,I,N,D,C9,T2}[0-9]* {B00,B01,S1,S3,S5,S6,ANN,ARG,BLE,ERA,PLR09,PLR2}* B904 RUF012'

@@ -101,4 +101,6 @@
 - tool: Gauntlet
   does: lint
   programs: gauntlet
-  filter: '--{only,accept,contract,working-directory}'
+  strict: '--{critic,holdout-agent}'
+  enable: '--only'
+  filter: '--{accept,contract,base,head}'
