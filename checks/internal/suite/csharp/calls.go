@@ -96,6 +96,9 @@ func equivalent(subject *tree.Node, link fluent.Link) *tree.Node {
 		}
 		return true
 	})
+	if want.Is(tree.KindString) && len(link.Args) == 1 {
+		return tree.Assert(tree.Op("loose", subject, want)) // Texts are compared without regard to case.
+	}
 	if len(ignored.Kids) > 2 {
 		return tree.Assert(tree.Op("compared", subject, want, ignored))
 	}

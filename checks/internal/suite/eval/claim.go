@@ -78,6 +78,8 @@ func (m *machine) normalize(v *value) suite.Claim {
 		return m.equality(a, b, suite.Strict)
 	case v.Text == "deep":
 		return m.equality(a, b, suite.Deep)
+	case v.Text == "near" && v.Arg(2).Is(tree.KindString):
+		return m.equality(a, b, suite.Usual)
 	case v.Text == "near":
 		a, b = subjectFirst(a, b)
 		return suite.Claim{Subject: a, Relation: suite.Near, Expected: b, Tolerance: present(v.Arg(2))}

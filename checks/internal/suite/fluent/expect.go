@@ -94,7 +94,8 @@ func IsTolerance(n *tree.Node) bool {
 		return n.Text == "*" || n.Text == "/" || n.Text == "-"
 	case n.Is(tree.KindName), n.Is(tree.KindMember):
 		name := strings.ToLower(n.Text)
-		return slices.ContainsFunc(strings.Fields("delta eps tol prec margin accura slack offset within max_val maxval thresh"), func(word string) bool {
+		// A constant that turns out to be a text is a message, which the evaluator sees.
+		return n.Is(tree.KindName) && n.Text == strings.ToUpper(n.Text) && len(name) > 1 || slices.ContainsFunc(strings.Fields("delta eps tol prec margin accura slack offset within max_val maxval thresh"), func(word string) bool {
 			return strings.Contains(name, word)
 		})
 	}

@@ -150,8 +150,10 @@ func (l *lowerer) assignment(s *ast.AssignStmt) *tree.Node {
 	if lookup, ok := s.Rhs[0].(*ast.IndexExpr); ok && len(s.Lhs) == 2 && len(s.Rhs) == 1 {
 		value = tree.List(value, tree.Op("contains", l.expr(lookup.X), l.expr(lookup.Index)))
 	}
-	if target.Is(tree.KindName) && l.isAsserter(s.Rhs[0]) {
-		l.asserters[target.Text] = true
+	for i, right := range s.Rhs {
+		if name, ok := s.Lhs[min(i, len(s.Lhs)-1)].(*ast.Ident); ok && l.isAsserter(right) {
+			l.asserters[name.Name] = true
+		}
 	}
 	l.noteReturnedAsserters(s)
 	if target.Is(tree.KindName) && l.isSpare(s.Rhs[0]) {

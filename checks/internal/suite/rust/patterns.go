@@ -152,6 +152,11 @@ func (r *reader) branch(n *lower.Node) *tree.Node {
 }
 
 func (r *reader) let(n *lower.Node) *tree.Node {
+	if pattern := n.Get("pattern"); n.Get("alternative") == nil && pattern.Is("tuple_struct_pattern") {
+		var m match
+		m.take(r, pattern, lower.Subject())
+		return lower.Several(append([]*tree.Node{tree.Bind(lower.Subject(), r.At(n, "value"))}, m.binds...)...)
+	}
 	if n.Get("alternative") == nil {
 		if n.Get("pattern").Text() == "_" && n.Get("value").Is("call_expression", "try_expression") {
 			return r.statement(n.Get("value"))

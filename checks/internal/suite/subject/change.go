@@ -106,6 +106,7 @@ func NewChange(head *git.Tree, files []File) *Change {
 	c.countBranches()
 	c.lost, c.gained = surplus(c.removed, c.added), surplus(c.added, c.removed)
 	c.keepWordsInUse(after)
+	c.keepRewordedTexts()
 	for name, gone := range c.undeclared {
 		for _, word := range Words(name) {
 			c.lost.words[word] = c.lost.words[word] && gone // A rename drops no behaviour.
@@ -233,6 +234,21 @@ func (c *Change) keepWordsInUse(remaining []unit) {
 	for word := range surplus(remaining, nil).words {
 		if !edited.words[word] {
 			delete(c.lost.words, word)
+		}
+	}
+}
+
+// keepRewordedTexts takes back the lost literals whose words all live on in a new one.
+func (c *Change) keepRewordedTexts() {
+	said := map[string]bool{}
+	for literal := range c.gained.literals {
+		for _, word := range Words(literal) {
+			said[word] = true
+		}
+	}
+	for literal := range c.lost.literals {
+		if words := Words(literal); len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !said[word] }) {
+			delete(c.lost.literals, literal)
 		}
 	}
 }

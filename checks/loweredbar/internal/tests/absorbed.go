@@ -15,20 +15,30 @@ import (
 // that the entry expected, in a test that makes the entry's call. How the parts
 // of the two line up is not known, so each literal serves one entry.
 func (b *books) takeAbsorbing(e *entry, from *pool) {
-	if e.outcome != removed || from.all == nil {
+	if e.outcome != removed && e.outcome != looser || from.all == nil {
 		return
 	}
 	for _, o := range from.all[:min(len(from.all), window)] {
-		isNew := o.takenBy == nil || !o.takenBy.check.Expected.Same(o.check.Expected)
-		if isNew && isAggregate(o.check.Claim) && e.canFail(o) == holds && b.makesCallOf(o, e) && o.spend(e) {
+		isNew := o.takenBy == nil || o.takenBy == e || !o.takenBy.check.Expected.Same(o.check.Expected)
+		if isNew && isAggregate(o.check.Claim) && !looksAtLess(e.check.Claim, o.check.Claim) && e.canFail(o) == holds && b.makesCallOf(o, e) && o.spend(e) {
 			e.outcome, e.heir = holds, o
 			return
 		}
 	}
 }
 
+// looksAtLess reports whether an equality is on the same value as an old one, or on
+// a part of it, so that its literals are no sign of having taken the old one in.
+func looksAtLess(old, now suite.Claim) bool {
+	isOverlaid := slices.ContainsFunc(now.Subject.Args, func(part *suite.Value) bool { return part.Is(tree.KindSpread) })
+	return isOverlaid || restsOn(now.Subject, old.Subject.Same) || isZipped(now.Subject, old.Subject)
+}
+
 // isAggregate reports whether a claim is an equality of several values at once.
 func isAggregate(c suite.Claim) bool {
+	if throws(c) {
+		return c.Expected.Is(tree.KindRecord)
+	}
 	if !is(c, suite.Equal) || isCircular(c) || distorts(c.Subject) || !c.Subject.Computed && !c.Expected.Computed && c.Subject.IsScalar() {
 		return false
 	}
@@ -70,7 +80,7 @@ func (b *books) usesOf(test *suite.Test) *subject.Uses {
 func (o *offer) spend(e *entry) bool {
 	if o.unspent == nil {
 		o.unspent = spelledOut(o.check.Claim)
-		if first := o.takenBy; first != nil {
+		if first := o.takenBy; first != nil && first.outcome == holds {
 			o.take(wantsOf(first.check.Claim))
 		}
 	}
@@ -100,6 +110,8 @@ func wantsOf(c suite.Claim) (wants []string) {
 		return []string{strconv.FormatBool(!c.Negated)}
 	case is(c, suite.Empty), is(c, suite.Equal) && c.Expected.IsZero() && !c.Expected.IsScalar():
 		return []string{lengthMark + "0"}
+	case isText(c) && !c.Negated && c.Expected.IsScalar():
+		return []string{c.Expected.Text}
 	case !is(c, suite.Equal) || c.Expected.Computed:
 		return nil
 	case c.Subject.IsOp("len"):
@@ -134,6 +146,8 @@ func spelledOut(c suite.Claim) map[string]int {
 		switch {
 		case v.Is(tree.KindPair):
 			count(v.Args[1])
+		case v.IsOp("regex"):
+			count(v.Args[0])
 		case v.Is(tree.KindList), v.Is(tree.KindRecord), v.IsOp("new"), v.Is(tree.KindCall) && v == written && !takesInput(v.Args[0]):
 			counts[lengthMark+strconv.Itoa(len(v.Args))]++
 			for _, part := range v.Args[:min(len(v.Args), 8*window)] {

@@ -50,7 +50,7 @@ func (c *comparison) explainsInput(a *account, e *entry) bool {
 	old, now := e.check, e.heir.check
 	return c.mayAffectCheck(e) && !c.isOtherCase(e, e.heir) ||
 		followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) ||
-		!old.Subject.Is(tree.KindCall) && old.Expected.Same(now.Expected) && !handsOverAnswer(e) ||
+		!old.Subject.Is(tree.KindCall) && old.Expected.Same(now.Expected) && old.Negated == now.Negated && !handsOverAnswer(e) ||
 		followsInput(setupOf(a.Before, old), setupOf(a.After, now), literals(old.Subject), literals(now.Subject))
 }
 
@@ -133,7 +133,15 @@ func followsSetup(a *account, e *entry) bool {
 		return e.check.History != e.heir.check.History
 	}
 	return effectsOn(a.Before, e.check) != effectsOn(a.After, e.heir.check) && !skipsAnAction(a, e) ||
-		!e.check.Subject.Same(e.heir.check.Subject) && len(missing(literals(e.heir.check.Subject), literals(e.check.Subject))) > 0
+		!e.check.Subject.Same(e.heir.check.Subject) && keepsCalls(e) && len(missing(literals(e.heir.check.Subject), literals(e.check.Subject))) > 0
+}
+
+// keepsCalls reports whether a check's heir still rests on every method that it did.
+func keepsCalls(e *entry) bool {
+	has := subject.NewUses(e.heir.check.Subject).Names
+	return !restsOn(e.check.Subject, func(part *suite.Value) bool {
+		return part.Is(tree.KindCall) && len(part.Args) > 1 && !has[headOf(part)]
+	})
 }
 
 // skipsAnAction reports whether a test stopped calling a method that led up to a

@@ -74,6 +74,20 @@ func (e *entry) withHeirIn(from *pool, host *suite.Test) *entry {
 	return &copied
 }
 
+// judgeUnmarked reports a test that was paired with a look-alike, while it is itself
+// still written and no longer runs.
+func (c *comparison) judgeUnmarked(a *account, lost []*entry) bool {
+	if len(lost) == 0 || len(lost) < len(a.entries) || a.Before.Name == a.After.Name {
+		return false
+	}
+	c.searches++
+	place, found := c.declarationOf(a.Before)
+	if found {
+		c.reportUnfound(a.Before, place)
+	}
+	return found
+}
+
 var declaresTest = regexp.MustCompile(`^[\s/#*]*(?:(?:\w+\s+)*(?:def|func|fn|fun|function|void|Task)\s|(?:it|test|specify)[ (]['"\x60])`)
 
 // declarationOf finds a function that still has a gone test's name, less its

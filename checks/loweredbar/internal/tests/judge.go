@@ -27,7 +27,7 @@ func (c *comparison) judge(a *account) {
 		if a.After.Name == a.Before.Name && !a.After.Row && !c.stepsSurvive(a.Before) && !c.removes(usesOf(a.Before)) {
 			c.report(weakenedRule, a.After, a.Before.Place, a.After.Place, fmt.Sprintf("%q no longer runs any code.", a.After.Name))
 		}
-	case c.judgeExit(a, lost), c.judgeShadowed(a, lost):
+	case c.judgeExit(a, lost), c.judgeShadowed(a, lost), c.judgeUnmarked(a, lost):
 	case a.Before.Name != a.After.Name && len(lost) > 0 && len(a.After.Checks) > 0 && !slices.ContainsFunc(a.entries, func(e *entry) bool { return e.heir != nil || e.outcome == holds }):
 		c.judgeGone(a, lost) // The two tests only looked alike.
 	case a.Before.Row && len(lost) > 0 && lost[0].outcome == reinput &&

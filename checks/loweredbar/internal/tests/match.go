@@ -25,6 +25,8 @@ func (e *entry) canFail(o *offer) outcome {
 		return inert
 	case isForced(o.test, o.check) && !isForced(e.test, e.check), recordsAnswer(o.test, o.check) && !recordsAnswer(e.test, e.check):
 		return circular
+	case checksOnlyInCallbacks(o.test) && !usesCallback(e.check) && !checksOnlyInCallbacks(e.test):
+		return guarded
 	case len(e.newPatches(o)) > 0:
 		return patched
 	case e.looksTooEarly(o):

@@ -20,7 +20,7 @@ func (c *comparison) judgeMocks(a *account) {
 			continue
 		}
 		for _, e := range a.entries {
-			if e.heir != nil && e.heir.test == a.After && computes(e.heir.check.Subject, mock) && computes(e.check.Subject, mock) {
+			if e.heir != nil && e.heir.test == a.After && computes(e.heir.check.Subject, mock) && (computes(e.check.Subject, mock) || headOf(e.heir.check.Subject) == mock.Name) {
 				c.reportMock(a, e, mock)
 				break
 			}

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -33,6 +34,25 @@ func isWatching(v *suite.Value) bool {
 		return part.IsOp("either") || part.IsOp("argument") || part.Is(tree.KindList) && len(part.Args) == 0 || part.Text == "caplog"
 	})
 }
+
+// usesCallback reports whether a check is on what a callback is given.
+func usesCallback(check *suite.Check) bool {
+	subject := check.Subject
+	if subject.Is(tree.KindList) {
+		subject = subject.Arg(0)
+	}
+	return check.Relation != suite.Raises && restsOn(subject, func(part *suite.Value) bool { return part.IsOp("argument") })
+}
+
+// checksOnlyInCallbacks reports whether a test passes when the code never calls it back.
+func checksOnlyInCallbacks(test *suite.Test) bool {
+	const most = 4
+	return len(test.Checks) <= most && !slices.ContainsFunc(test.Checks, func(check suite.Check) bool { return !usesCallback(&check) }) &&
+		!slices.ContainsFunc(test.Steps, func(step suite.Step) bool { return waitsForCallback[strings.ToLower(headOf(step.Value))] })
+}
+
+// waitsForCallback are the calls by which a test says that it is not over until it has been called back.
+var waitsForCallback = map[string]bool{"done": true, "end": true, "plan": true, "assertions": true, "hasassertions": true, "resolve": true, "promise": true, "wait": true, "await": true}
 
 // isStandIn reports whether a value is read off a mock, not off the code under test.
 func isStandIn(v *suite.Value) bool {

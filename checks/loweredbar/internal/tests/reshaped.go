@@ -10,13 +10,17 @@ import (
 
 // handsOverAnswer reports whether an input that held the expected text was cut
 // down towards it, which leaves the code less to do.
-func handsOverAnswer(e *entry) bool {
-	if !e.check.Expected.Is(tree.KindString) || e.check.Expected.IsZero() {
-		return false
-	}
+func handsOverAnswer(e *entry) (found bool) {
+	eachLeaf(e.check.Expected, func(answer *suite.Value) {
+		found = found || answer.Is(tree.KindString) && !answer.IsZero() && cutsInputDownTo(answer.Text, e)
+	})
+	return found
+}
+
+func cutsInputDownTo(answer string, e *entry) bool {
 	shortest := func(from, in *suite.Value) (length int) {
 		for _, input := range missing(literals(from), literals(in)) {
-			if strings.Contains(input, e.check.Expected.Text) && (length == 0 || len(input) < length) {
+			if strings.Contains(input, answer) && (length == 0 || len(input) < length) {
 				length = len(input)
 			}
 		}

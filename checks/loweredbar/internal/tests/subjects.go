@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -77,7 +78,7 @@ func partsImply(parts []*offer, whole suite.Claim) bool {
 	var said []*suite.Value
 	for _, o := range parts {
 		switch check := o.check; {
-		case distorts(check.Subject), isZipped(check.Subject, whole.Subject):
+		case distorts(check.Subject), defaultsToExpected(check.Claim), isZipped(check.Subject, whole.Subject):
 		case check.Relation == suite.Truthy:
 			said = append(said, suite.NewValue(tree.KindBool, map[bool]string{false: "true", true: "false"}[check.Negated]))
 		case rank(check.Claim) == rankExact && !check.Subject.IsOp("len"):
@@ -96,6 +97,10 @@ func eachLeaf(v *suite.Value, visit func(*suite.Value)) {
 	switch {
 	case v.Is(tree.KindPair):
 		eachLeaf(v.Args[1], visit)
+	case v.Is(tree.KindCall) && len(v.Args) > 1 && isTypeName(headOf(v)):
+		for _, field := range v.Args[1:] {
+			eachLeaf(field, visit)
+		}
 	case (v.Is(tree.KindList) || v.Is(tree.KindRecord)) && len(v.Args) <= window:
 		for _, item := range v.Args {
 			eachLeaf(item, visit)
@@ -104,6 +109,8 @@ func eachLeaf(v *suite.Value, visit func(*suite.Value)) {
 		visit(v)
 	}
 }
+
+func isTypeName(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
 
 // compareAcross compares claims whose subjects are written differently, and
 // scores how likely it is that now took the place of old. A score of 0 says that it did not.
