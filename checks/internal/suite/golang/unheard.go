@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -65,6 +66,8 @@ func forgetsPanic(deferred *ast.FuncLit) bool {
 	return true
 }
 
+var namesWaiting = regexp.MustCompile(`^(?i:wait|await|poll|retry|sleep|eventually)|[a-z](Wait|Await|Until|Ready|Eventually)`)
+
 // isAbandoned reports whether the statement at an index of a test's body starts a
 // goroutine that gives no sign of its end, and that nothing later could wait for.
 func isAbandoned(body []ast.Stmt, at int) bool {
@@ -78,6 +81,9 @@ func isAbandoned(body []ast.Stmt, at int) bool {
 	for _, later := range body[at+1:] {
 		for n := range ast.Preorder(later) {
 			if unary, ok := n.(*ast.UnaryExpr); ok && unary.Op == token.ARROW {
+				return false
+			}
+			if call, ok := n.(*ast.CallExpr); ok && namesWaiting.MatchString(typeName(call.Fun)) {
 				return false
 			}
 		}

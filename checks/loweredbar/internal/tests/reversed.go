@@ -41,19 +41,35 @@ func reverses(old, now suite.Claim) bool {
 }
 
 // nowRaises reports whether the code now refuses a call that a checked result
-// came from, and a new check says so.
+// or state came from, and a new check says so.
 func (c *comparison) nowRaises(a *account, e *entry) bool {
 	if throws(e.check.Claim) || restsOn(e.check.Subject, isError) {
 		return false
 	}
 	refuses := func(o *offer) bool {
 		isNew := o.takenBy == nil || !throws(o.takenBy.check.Claim)
-		return isNew && throws(o.check.Claim) && o.check.Expected != nil && e.canFail(o) == holds &&
+		namesError := o.check.Expected != nil || len(a.all.byOwner[suite.NewValue(tree.KindOp, "error", o.check.Subject).Hash]) > 0
+		return isNew && throws(o.check.Claim) && namesError && e.canFail(o) == holds &&
 			len(o.test.Skips) <= len(e.test.Skips) && len(o.test.Mocks) <= len(e.test.Mocks) && addsNoSetup(o, e.test)
 	}
-	return restsOn(e.check.Subject, func(part *suite.Value) bool {
-		return isCall(part) && slices.ContainsFunc(free(a.all.bySubject, part.Hash), refuses)
-	}) && c.mayAffect(a.Before)
+	isRefused := func(v *suite.Value) bool {
+		return isCall(v) && slices.ContainsFunc(free(a.all.bySubject, v.Hash), refuses)
+	}
+	return (restsOn(e.check.Subject, isRefused) || isRefused(lastActionOn(e))) && c.mayAffect(a.Before)
+}
+
+// lastActionOn returns the last step before a check, if it is a method of an object that the check reads.
+func lastActionOn(e *entry) *suite.Value {
+	for _, step := range slices.Backward(e.test.Steps[max(0, e.check.After-window):e.check.After]) {
+		if !step.Effect {
+			continue
+		}
+		if object := ownerOf(step.Value); object != nil && restsOn(e.check.Subject, object.Same) {
+			return step.Value
+		}
+		break
+	}
+	return nil
 }
 
 // nowSucceeds reports whether the code now accepts the call whose error was

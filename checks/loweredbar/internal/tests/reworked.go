@@ -18,12 +18,12 @@ func (c *comparison) wasReworked(a *account, e *entry) bool {
 	case rewritten:
 		return editsBothAlike(a, e)
 	case looser:
-		return seedsItsList(e) || goesThroughCaller(a, e)
+		return seedsItsList(e) || goesThroughCaller(a, e) || nowEqualsWhole(a, e) || expectsAsMuch(a, e) && c.mayAffectCheck(e)
 	case guarded:
 		return repeatsSkip(a, e) || c.wentWithItsOutcome(a, e)
 	case removed:
 		return c.wentWithRefusedCall(a, e) || c.nowSucceeds(a, e) || c.wentWithItsOutcome(a, e) || c.warnedOfRemovedCode(a, e) || c.swapsHelper(a, e) ||
-			goesThroughCaller(a, e) || swapsTripwire(a, e)
+			goesThroughCaller(a, e) || swapsTripwire(a, e) || nowEqualsWhole(a, e)
 	default:
 		return false
 	}

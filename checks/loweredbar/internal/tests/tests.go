@@ -66,7 +66,7 @@ func run(ctx context.Context, in *scan.Input) ([]gate.Finding, error) {
 		accounts = settle(changed, c.homes)
 	}
 	for _, account := range accounts {
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !c.wentWithItsRuntime(account) {
 			c.judge(account)
 		}
 	}
