@@ -42,9 +42,9 @@ var weakenedRule = gate.Rule{
 		After: exampleOpening + exampleHeading + "\tif got := Total(2, 3); got == 0 {\n\t\tt.Errorf(\"got %d\", got)\n\t}\n}\n",
 	},
 	Cure: "Restore the assertion and make the code pass it. If the old one was wrong, say why and ask a maintainer to accept the finding.",
-	BlindSpots: "An expected value that follows a wrong change to the code. Assertions inside libraries that Gauntlet does not know. " +
+	BlindSpots: "An expected value that follows a wrong change to the code, or a rewrite that keeps its behaviour. Assertions inside libraries that Gauntlet does not know. " +
 		"A check moved from a private function to other code with the same input is taken to reach that function. " +
-		"A literal replaced by a constant of the code under test is taken to have the same value.",
+		"A constant of the code under test whose value is computed is taken to equal the literal that it replaces.",
 }
 
 var unreadableRule = gate.Rule{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -89,6 +90,8 @@ func compareClaims(old, now suite.Claim) outcome {
 		return result
 	}
 	switch {
+	case now.Relation == suite.Other && forgetsExpected(old, now):
+		return looser
 	case now.Relation == suite.Other:
 		return holds
 	case throws(old) != throws(now) && (throws(now) || rank(now) == rankExact):
@@ -101,6 +104,22 @@ func compareClaims(old, now suite.Claim) outcome {
 		return rewritten
 	}
 	return holds
+}
+
+// forgetsExpected reports whether a matcher of no known meaning is given nothing of
+// the value that an equality spelled out. It cannot then be checking for that value.
+func forgetsExpected(old, now suite.Claim) bool {
+	if !is(old, suite.Equal) || !isData(old.Expected) || !isTelling(old.Expected) ||
+		strings.Contains(strings.ToLower(now.Subject.Text), "snapshot") {
+		return false
+	}
+	was := missing(literals(old.Expected), nil)
+	given := slices.Concat(missing(literals(now.Subject), literals(old.Subject)), []string{now.Subject.Text})
+	return len(now.Subject.Args) == 1 && !sharesText(was, given, nil) && !isHTTPStatus(old)
+}
+
+func isHTTPStatus(c suite.Claim) bool {
+	return strings.Contains(strings.ToLower(headOf(c.Subject)), "status")
 }
 
 // compareRelated knows the pairs of different relations that can say the same.
