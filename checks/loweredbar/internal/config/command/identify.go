@@ -60,14 +60,7 @@ func Identify(words []string, isHook bool) Command {
 			return c.guessProgram(strings.ToLower(variable[1]), words[1:])
 		}
 		executable := words[0]
-		words = slices.Concat([]string{pythonVersion.ReplaceAllString(programName(executable), "python")}, words[1:])
-		if words[0] == "cargo" && len(words) > 1 && (strings.HasPrefix(words[1], "+") || strings.HasPrefix(words[1], "$")) {
-			words = slices.Delete(words, 1, 2)
-		}
-		if at := slices.Index(words, "-C"); words[0] == "go" && (at == 1 || at == 2) && len(words) > at+1 {
-			c.Dir = path.Join(c.Dir, words[at+1])
-			words = slices.Delete(words, at, at+2)
-		}
+		words = c.normalise(words)
 		check, recognised := known(words, isHook)
 		if recognised {
 			if c.Known = true; check.Name != "" && !onlyBenchmarks(check) {
@@ -86,6 +79,19 @@ func Identify(words []string, isHook bool) Command {
 		words = inner
 	}
 	return c
+}
+
+// normalise gives the program its plain name, and takes out what comes before its subcommand.
+func (c *Command) normalise(words []string) []string {
+	words = slices.Concat([]string{pythonVersion.ReplaceAllString(programName(words[0]), "python")}, words[1:])
+	if words[0] == "cargo" && len(words) > 1 && (strings.HasPrefix(words[1], "+") || strings.HasPrefix(words[1], "$")) {
+		words = slices.Delete(words, 1, 2)
+	}
+	if at := slices.Index(words, "-C"); words[0] == "go" && (at == 1 || at == 2) && len(words) > at+1 {
+		c.Dir = path.Join(c.Dir, words[at+1])
+		words = slices.Delete(words, at, at+2)
+	}
+	return words
 }
 
 // guessProgram reads a command whose program is in a variable that is not known.
