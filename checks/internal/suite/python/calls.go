@@ -75,10 +75,8 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 	if marker := r.marker(callee, &args); marker != nil {
 		return marker
 	}
-	if callee == "setattr" && r.scope.function == nil {
-		if test := installedTest(args.get(1), args.get(2), n.Span); test != nil {
-			return test
-		}
+	if test := r.testSetOnClass(callee, args, n.Span); test != nil {
+		return test
 	}
 	switch {
 	case callee == "pytest.skip", callee == "pytest.xfail", name == "skipTest":
@@ -115,7 +113,7 @@ func (r *reader) libraryCall(callee, name string, args arguments, n *lower.Node)
 		return getter(args.positional)
 	case callee == "dataclasses.field":
 		return fieldDefault(args)
-	case callee == "asyncio.gather" && args.get(-1, "return_exceptions").Is(tree.KindBool) && args.get(-1, "return_exceptions").Text == "true":
+	case callee == "asyncio.gather" && isTrue(args.get(-1, "return_exceptions")):
 		return tree.Inert("has its failure caught", tree.Call(tree.Name("gather"), args.all()...))
 	case (name == "addCleanup" || name == "addAsyncCleanup" || name == "addfinalizer") && len(args.positional) > 0:
 		return cleanUp(args, n)

@@ -59,6 +59,15 @@ func setMethod(name string, owner func() *tree.Node, other *tree.Node) *tree.Nod
 	return nil
 }
 
+func isTrue(n *tree.Node) bool { return n.Is(tree.KindBool) && n.Text == "true" }
+
+func (r *reader) testSetOnClass(callee string, args arguments, place tree.Span) *tree.Node {
+	if callee != "setattr" || r.scope.function != nil {
+		return nil
+	}
+	return installedTest(args.get(1), args.get(2), place)
+}
+
 // installedTest lowers a test that is set on a class or a module under a computed
 // name. It returns nil for any other name.
 func installedTest(name, function *tree.Node, place tree.Span) *tree.Node {

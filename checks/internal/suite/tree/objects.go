@@ -4,9 +4,10 @@ package tree
 const (
 	// Equality is the Func that compares an instance with another value.
 	Equality = "__eq__"
-	// Fields lists the names of a data class's fields, and ComparedFields those
-	// in which two equal instances agree.
-	Fields, ComparedFields = "·fields", "·compared fields"
+	// Fields lists the names of a data class's fields.
+	Fields = "·fields"
+	// ComparedFields lists those in which two equal instances agree.
+	ComparedFields = "·compared fields"
 )
 
 // Later runs once the test is over, last declared first.
