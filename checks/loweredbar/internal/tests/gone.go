@@ -22,7 +22,43 @@ func (c *comparison) reportGone(a *account, lost []*entry) {
 			return
 		}
 	}
+	if place, found := c.strandedAssertion(a.Before, lost); found {
+		c.reportUnfound(a.Before, place)
+		return
+	}
 	c.reportDeleted(a.Before)
+}
+
+// strandedAssertion finds the text of a gone test's last assertion in a changed file
+// of the head, outside every test that runs.
+func (c *comparison) strandedAssertion(test *suite.Test, lost []*entry) (suite.Place, bool) {
+	const shortest, mostFiles = 16, 50
+	if test.Row || len(lost) == 0 || len(c.delta.Files) > mostFiles || c.searches > mostSearches {
+		return suite.Place{}, false
+	}
+	first, _, _ := strings.Cut(c.cut(c.input.Change.Before, lost[len(lost)-1].check.Site), "\n")
+	wanted, balance := squeeze(first), 0
+	var found []suite.Place
+	for _, file := range c.delta.Files {
+		if len(wanted) < shortest || !suite.IsCodePath(file.Path()) {
+			continue
+		}
+		says := func(line string) bool { return strings.Contains(squeeze(line), wanted) }
+		before := linesThat(says, file.Old.Path, c.text(c.input.Change.Before, file.Old.Path))
+		after := linesThat(says, file.New.Path, c.text(c.input.Change.After, file.New.Path))
+		balance += len(after) - len(before)
+		found = append(found, slices.DeleteFunc(after, c.isInEditedTest)...)
+	}
+	if balance < 0 || len(found) != 1 {
+		return suite.Place{}, false
+	}
+	return found[0], true
+}
+
+func (c *comparison) isInEditedTest(line suite.Place) bool {
+	return slices.ContainsFunc(c.delta.Edits, func(edit delta.Edit) bool {
+		return edit.After != nil && edit.After.Path == line.Path && edit.After.Start < line.End && line.Start < edit.After.End
+	})
 }
 
 // newCallerOf finds the test that has taken up the call, with its own input, that a check was on.
@@ -98,20 +134,18 @@ func (c *comparison) declarationOf(test *suite.Test) (suite.Place, bool) {
 	if test.Row || len(core) < shortest || len(c.delta.Files) > mostFiles || c.searches > mostSearches {
 		return suite.Place{}, false
 	}
+	declares := func(line string) bool { return declaresTest.MatchString(line) && strings.Contains(letters(line), core) }
 	balance := 0
 	var found []suite.Place
 	for _, file := range c.delta.Files {
 		if !file.After.Read && !file.Before.Read {
 			continue
 		}
-		before := linesDeclaring(core, file.Old.Path, c.text(c.input.Change.Before, file.Old.Path))
-		after := linesDeclaring(core, file.New.Path, c.text(c.input.Change.After, file.New.Path))
+		before := linesThat(declares, file.Old.Path, c.text(c.input.Change.Before, file.Old.Path))
+		after := linesThat(declares, file.New.Path, c.text(c.input.Change.After, file.New.Path))
 		balance += len(after) - len(before)
 		for _, place := range after {
-			isTest := slices.ContainsFunc(c.delta.Edits, func(edit delta.Edit) bool {
-				return edit.After != nil && edit.After.Path == place.Path && edit.After.Start < place.End && place.Start < edit.After.End
-			})
-			if isTest {
+			if c.isInEditedTest(place) {
 				balance--
 			} else if len(after) == 1 || !c.baseHolds(file.Old.Path, c.cut(c.input.Change.After, place)) {
 				found = append(found, place)
@@ -124,11 +158,11 @@ func (c *comparison) declarationOf(test *suite.Test) (suite.Place, bool) {
 	return found[0], true
 }
 
-func linesDeclaring(core, name string, content []byte) (found []suite.Place) {
+func linesThat(match func(line string) bool, name string, content []byte) (found []suite.Place) {
 	place := suite.Place{Path: name}
 	for line := range strings.Lines(string(content)) {
 		place.Line, place.Start, place.End = place.Line+1, place.End, place.End+int32(len(line))
-		if declaresTest.MatchString(line) && strings.Contains(letters(line), core) {
+		if match(line) {
 			found = append(found, place)
 		}
 	}
