@@ -44,6 +44,7 @@ func (m *machine) claim(condition *value, place suite.Place, guards []guard) {
 	if m.run == nil {
 		return
 	}
+	condition = cmp.Or(m.asCalls(condition), condition)
 	if condition.IsOp("&&") && len(condition.Args) == 2 {
 		m.claim(condition.Args[0], place, guards)
 		m.claim(condition.Args[1], place, guards)
@@ -94,6 +95,9 @@ func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
 	}
 	if check.Inert == "" && isVacuous(claim) {
 		check.Inert = "always holds"
+	}
+	if check.Inert == "" && isOnUnwiredMock(claim) {
+		check.Inert = "is on a mock that no code is given"
 	}
 	if !namesErrorType(test.Checks, check) {
 		test.Checks = append(test.Checks, check)

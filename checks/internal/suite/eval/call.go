@@ -71,6 +71,9 @@ func (m *machine) call(n *node, s *scope, effect bool) *value {
 		return result
 	}
 	call := suite.NewValue(tree.KindCall, "", append([]*value{callee}, args...)...)
+	if request := asPlainRequest(callee, args); request != nil {
+		call = request
+	}
 	m.noteDecoder(call)
 	if callee.Kind == tree.KindMember {
 		m.share(callee.Args[0])

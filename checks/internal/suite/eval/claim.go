@@ -183,6 +183,9 @@ func fixedness(v *value) int {
 
 func (m *machine) equality(a, b *value, strictness suite.Strictness) suite.Claim {
 	a, b = subjectFirst(a, b)
+	if claim, found := namedErrorType(a, b); found {
+		return claim
+	}
 	switch {
 	case b.IsOp("approx") && len(b.Args) > 0:
 		return suite.Claim{Subject: a, Relation: suite.Near, Expected: b.Args[0], Tolerance: present(b.Arg(1))}

@@ -88,6 +88,9 @@ func (m *machine) classMember(c *class, owner *value, name string) *value {
 		return m.imported(c.from, owner.Module, name)
 	}
 	if member := c.members.variables[tree.Own(name).Text]; member != nil {
+		if recorded := m.recorded(m.force(member)); recorded != nil && owner.Shared {
+			return recorded
+		}
 		if v := m.force(member); !owner.Shared || v.Kind == tree.KindFunc || v.Kind == tree.KindCall || v.Kind == tree.KindList && v.Shared && len(v.Args) == 0 {
 			return v
 		}
@@ -111,7 +114,9 @@ func (m *machine) shareObject(v *value) {
 	m.journal = append(m.journal, write{old: v})
 	for _, n := range c.node.Kid(1).Kids {
 		if n.Is(tree.KindFunc) && tree.IsOwn(n.Text) && (!c.instance || tree.Disown(n.Text) != tree.Constructor) {
+			steps := m.stepCount()
 			m.callBack(m.force(c.members.variables[n.Text]))
+			m.noteRecorders(n, steps)
 		}
 	}
 }

@@ -36,6 +36,13 @@ func (m *machine) functional(n *node, s *scope) *value {
 			m.eval(left, s)
 			return boolean(n.Text == "!=") // A comparison gives true or false, never nothing.
 		}
+	case "isHelper":
+		return boolean(m.closures[m.eval(n.Kid(0), s)] != nil)
+	case "fields":
+		return m.spreadFields(m.eval(n.Kid(0), s))
+	case "load":
+		m.runModule(s.path, n.Kid(0).Text)
+		return nilValue
 	case "matcher":
 		return m.matcher(n, s)
 	case "same":

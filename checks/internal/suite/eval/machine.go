@@ -45,6 +45,9 @@ type machine struct {
 	rows map[*value]suite.Place
 	// fixed holds table rows, whose fields are read off even once they are shared.
 	fixed map[*value]bool
+	// ran holds the modules whose top level has run, and recorders the lists that fakes fill.
+	ran       map[string]bool
+	recorders map[*value]*recorder
 	// path is the file of tests, and data what is known of the data files that it loads.
 	path string
 	data stored
@@ -89,6 +92,8 @@ func newMachine(workspace *Workspace, language *suite.Language, path string, pla
 		classes:   map[*value]*class{},
 		rows:      map[*value]suite.Place{},
 		fixed:     map[*value]bool{},
+		ran:       map[string]bool{},
+		recorders: map[*value]*recorder{},
 		frame:     &frame{},
 		group:     &group{},
 	}

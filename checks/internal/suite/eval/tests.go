@@ -207,7 +207,7 @@ func (m *machine) runHooks(hooks []hook, when string) {
 // body runs a test's own statements.
 func (m *machine) body(n *node, s *scope) {
 	m.inFrame(nil, suite.Place{}, func() *value {
-		m.eval(n.Kid(1), s)
+		m.noteUncalled(m.eval(n.Kid(1), s))
 		m.noteExit()
 		return nilValue
 	})

@@ -97,8 +97,12 @@ func (r *reader) call(n *lower.Node) *tree.Node {
 	if known := r.known(n); known != nil {
 		return known
 	}
+	if plugin := r.pluginCall(n); plugin != nil {
+		return plugin
+	}
 	if module, isImport := moduleOf(n); isImport {
-		return tree.Block(tree.Import("module", module, ""), tree.Name("module"))
+		r.plugins = append(r.plugins, r.pluginsOf(module)...)
+		return tree.Block(tree.Op("load", tree.String(module)), tree.Import("module", module, ""), tree.Name("module"))
 	}
 	callee, list := n.Kid(0), n.Kid(-1)
 	if !list.Is("arguments") {

@@ -68,6 +68,17 @@ func (d errorDescription) condition(action *tree.Node) *tree.Node {
 // error as its value.
 func expectError(action *tree.Node, description []*tree.Node, place tree.Span) *tree.Node {
 	d := describeError(description)
+	if given := d.class; len(description) == 1 && given == description[0] {
+		// Only its value tells a class from a function that judges the error.
+		held := tree.Name("error description")
+		d.class = held
+		judged := errorDescription{further: []*tree.Node{tree.Call(held, thrown)}}
+		return tree.Block(tree.Bind(held, given), tree.If(isHelper(held), judged.expected(action, place), d.expected(action, place)))
+	}
+	return d.expected(action, place)
+}
+
+func (d errorDescription) expected(action *tree.Node, place tree.Span) *tree.Node {
 	body := []*tree.Node{tree.Bind(thrown, tree.Assert(d.condition(action)).At(place))}
 	for _, condition := range d.further {
 		body = append(body, tree.Assert(condition).At(place))

@@ -74,10 +74,13 @@ func (r *reader) expectMember(l link, negated bool) *tree.Node {
 // matcherPrefix starts the name of a matcher that test code defines.
 const matcherPrefix = "matcher."
 
+// matcherSet holds the matchers that expect.extend is given in one value.
+const matcherSet = matcherPrefix + "*"
+
 func (r *reader) customMatchers(extend link) (declared []*tree.Node) {
 	given := r.At(extend.call, "arguments/0")
 	if !given.Is(tree.KindRecord) {
-		return nil
+		return []*tree.Node{tree.Bind(tree.Name(matcherSet), given)}
 	}
 	operands := tree.Spread(tree.Name("operands"))
 	for _, field := range given.Kids {
@@ -86,6 +89,11 @@ func (r *reader) customMatchers(extend link) (declared []*tree.Node) {
 		}
 	}
 	return declared
+}
+
+func customMatcher(name string) *tree.Node {
+	own := tree.Name(matcherPrefix + name)
+	return tree.If(isHelper(own), own, tree.Member(tree.Name(matcherSet), name))
 }
 
 func (e *expectation) assert(condition *tree.Node) {
@@ -116,6 +124,8 @@ func (e *expectation) follow(name string, args []*tree.Node, called, last bool) 
 		e.match(name, args, last)
 	case chaiProperties[name] != "":
 		e.assert(chaiProperties.Expand(name, e.subject))
+	case last:
+		e.pluginProperty(name)
 	}
 }
 
@@ -225,7 +235,7 @@ func refine(words tree.Words, name string, operands []*tree.Node) *tree.Node {
 	condition := words.Expand(name, operands...)
 	switch {
 	case condition == nil:
-		return unlessHollow(name, tree.Op("matcher", tree.Name(matcherPrefix+name), tree.Op(name, operands...)))
+		return unlessHollow(name, tree.Op("matcher", customMatcher(name), tree.Op(name, operands...)))
 	case condition.Kind != tree.KindOp:
 		if isMethodCall(condition, "match") && len(condition.Kids) == 2 {
 			return tree.Op("matches", condition.Kid(0).Kid(0), condition.Kid(1))

@@ -183,8 +183,8 @@ func (r *reader) member(n *lower.Node) *tree.Node {
 	if n.Role() == "left" && n.Parent().Is("assignment_expression") {
 		return tree.Member(owner, name)
 	}
-	if owner.Is(tree.KindMember) && owner.Text == "mock" && name == "calls" {
-		return tree.Op("calls", owner.Kid(0))
+	if calls := recordedCalls(owner, name); calls != nil {
+		return calls
 	}
 	if owner.Dotted() == "Number" && limits[name] != "" {
 		return limits.Expand(name)
@@ -200,7 +200,7 @@ func (r *reader) ternary(n *lower.Node) *tree.Node {
 }
 
 func (r *reader) object(n *lower.Node) *tree.Node {
-	fields := make([]*tree.Node, 0, len(n.Kids()))
+	fields, keys := make([]*tree.Node, 0, len(n.Kids())), map[string]bool{}
 	for _, kid := range n.Kids() {
 		var field *tree.Node
 		switch kid.Kind() {
@@ -210,11 +210,22 @@ func (r *reader) object(n *lower.Node) *tree.Node {
 			field = tree.Field(kid.Get("left").Text(), r.withDefault(kid))
 		case "method_definition":
 			field = tree.Pair(r.At(kid, "name"), r.function("", kid))
+		case "spread_element":
+			field = tree.Spread(tree.Op("fields", r.At(kid, "0")))
 		default:
 			field = r.Lower(kid)
 		}
 		if key := field.Kid(0); field.Is(tree.KindPair) && key.Is(tree.KindNumber) {
 			key.Kind = tree.KindString
+		}
+		if key := field.Kid(0); field.Is(tree.KindPair) && key.Is(tree.KindString) && n.Is("object") {
+			nameStub(field.Kid(1), key.Text)
+			if keys[key.Text] && kid.Is("pair") {
+				fields = slices.DeleteFunc(fields, func(earlier *tree.Node) bool {
+					return earlier.Kid(0).Is(tree.KindString) && earlier.Kid(0).Text == key.Text
+				})
+			}
+			keys[key.Text] = true
 		}
 		fields = append(fields, field.At(kid.Span))
 	}
@@ -257,7 +268,9 @@ func (r *reader) element(n *lower.Node) *tree.Node {
 	fields := []*tree.Node{tree.Field("", tree.Name(name))}
 	for _, attribute := range tag.All("attribute") {
 		if attribute.Is("jsx_attribute") {
-			fields = append(fields, tree.Field(attribute.Kid(0).Text(), r.At(attribute, "1")))
+			name, value := attribute.Kid(0).Text(), r.At(attribute, "1")
+			nameStub(value, name)
+			fields = append(fields, tree.Field(name, value))
 		} else {
 			fields = append(fields, r.Lower(attribute))
 		}

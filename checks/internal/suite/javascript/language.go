@@ -20,14 +20,15 @@ var extensions = []string{".ts", ".js", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", 
 
 // Language is the reader for JavaScript and TypeScript.
 var Language = &suite.Language{
-	Name:       "JavaScript",
-	Extensions: extensions,
-	Parse:      parse,
-	Holds:      holds,
-	Resolve:    resolve,
-	Ambient:    ambient,
-	Openings:   []string{"it(", "test("},
-	CatchAll:   []string{"Error", "AssertionError"},
+	Name:        "JavaScript",
+	Extensions:  extensions,
+	Parse:       parse,
+	Holds:       holds,
+	Resolve:     resolve,
+	Ambient:     ambient,
+	DistinctNil: true,
+	Openings:    []string{"it(", "test("},
+	CatchAll:    []string{"Error", "AssertionError"},
 }
 
 // reader lowers one file.
@@ -42,6 +43,8 @@ type reader struct {
 	// playwright says that matchers return promises, and queries that the file
 	// uses Testing Library.
 	playwright, queries bool
+	// usesChai and usesAva say that the file names these.
+	usesChai, usesAva bool
 	// borrowsExpect says that expect comes from a module that is not a framework.
 	borrowsExpect bool
 	// sharesContext says that hooks and tests share t.context.
@@ -53,6 +56,8 @@ type reader struct {
 	waits bool
 	// planned says that the current test fails unless its assertions are reached.
 	planned bool
+	// plugins are the words that the file adds to chai, wherever in it.
+	plugins []*tree.Node
 }
 
 func parse(name string, content []byte) (*tree.File, error) {
@@ -63,19 +68,23 @@ func parse(name string, content []byte) (*tree.File, error) {
 	if err := source.Check("it(", "it.", "test", "describe", "expect", "assert", "should"); err != nil {
 		return nil, err
 	}
+	queries := bytes.Contains(content, []byte("testing-library")) || bytes.Contains(content, []byte("render("))
 	r := &reader{
 		path:       name,
 		content:    content,
+		usesChai:   bytes.Contains(content, []byte("chai")),
+		usesAva:    avaImport.Match(content),
 		testsTypes: bytes.Contains(content, []byte(typeErrorDirective)) && (typeTestSigns.MatchString(name) || typeTestSigns.Match(content)),
-		playwright: bytes.Contains(content, []byte("playwright")) || bytes.Contains(content, []byte("({ page")),
+		playwright: bytes.Contains(content, []byte("playwright")) || bytes.Contains(content, []byte("({ page")) && !queries,
 		fakesTime:  bytes.Contains(content, []byte("FakeTimers")) || bytes.Contains(content, []byte("mock.timers")),
-		queries:    bytes.Contains(content, []byte("testing-library")) || bytes.Contains(content, []byte("render(")),
+		queries:    queries,
 	}
 	r.Walker = lower.NewWalker(plainRules, r.expressionRules(), r.statementRules(), r.moduleRules())
 	if r.isMixed() {
 		return r.inSourceTests(source.Root), nil
 	}
 	body := r.asTestIfScript(r.statements(source.Root), source.Root)
+	body = append(body, r.plugins...)
 	if !suite.IsNamedAsTest(name) || strings.Contains(name, "node_modules/") {
 		body = slices.Insert(body, 0, tree.Unlisted())
 	}
@@ -127,7 +136,7 @@ func (r *reader) asTestIfScript(body []*tree.Node, root *lower.Node) []*tree.Nod
 
 const inSourceMarker = "import.meta.vitest"
 
-func (r *reader) isMixed() bool { return !isTestCode(r.path) }
+func (r *reader) isMixed() bool { return !isTestCode(r.path) && !usesFramework(r.path, r.content) }
 
 // inSourceTests reads the blocks that vitest runs in a file of source code.
 func (r *reader) inSourceTests(root *lower.Node) *tree.File {
@@ -139,41 +148,6 @@ func (r *reader) inSourceTests(root *lower.Node) *tree.File {
 		}
 	}
 	return file
-}
-
-var supportNames = regexp.MustCompile(`(?i)(^|[/._-])(test(ing)?[._-]?(util|helper|setup|support)|setup[._-]?(tests|jest|vitest)|(jest|vitest)[._-]setup|test-d/)`)
-
-func isTestCode(name string) bool {
-	return suite.IsTestPath(name) || strings.Contains(name, "est") && supportNames.MatchString(name)
-}
-
-func holds(name string, content []byte) bool {
-	return isTestCode(name) && !strings.Contains(name, ".min.") || bytes.Contains(content, []byte("if ("+inSourceMarker+")"))
-}
-
-// resolve knows relative paths, and the usual aliases of the project's root.
-func resolve(from, module string) []string {
-	var stems []string
-	switch alias, rest, _ := strings.Cut(module, "/"); {
-	case alias == "." || alias == "..":
-		stems = []string{path.Join(path.Dir(from), module)}
-	case alias == "@" || alias == "~":
-		stems = []string{rest, "src/" + rest}
-	case strings.Contains(alias, "test"):
-		stems = []string{strings.TrimLeft(module, "@#~")}
-	}
-	var paths []string
-	for _, stem := range stems {
-		for _, file := range []string{stem, stem + "/index"} {
-			if !isTestCode(file+".js") || strings.HasPrefix(file, "../") {
-				continue
-			}
-			for _, extension := range extensions {
-				paths = append(paths, file+extension)
-			}
-		}
-	}
-	return paths
 }
 
 var setupFiles = []string{"jest.setup.js", "jest.setup.ts", "vitest.setup.js", "vitest.setup.ts", "src/setupTests.js", "src/setupTests.ts"}

@@ -42,7 +42,7 @@ func (r *reader) imports(n *lower.Node) *tree.Node {
 	}
 	module := moduleName(n.Get("source"))
 	if n.Get("import_clause") == nil {
-		return tree.Import("*", module, "") // It may define matchers.
+		return lower.Several(tree.Import("*", module, ""), tree.Op("load", tree.String(module))) // It may define matchers, or tests.
 	}
 	var imports []*tree.Node
 	for _, part := range n.Get("import_clause").Kids() {
@@ -111,8 +111,17 @@ func (r *reader) bring(local, module, export string) []*tree.Node {
 		r.declare(local, globals[export])
 	default:
 		r.declare(local, nil)
+		imports = append(imports, r.pluginsOf(module)...)
 	}
 	return imports
+}
+
+// pluginsOf brings the words that a module may add to chai.
+func (r *reader) pluginsOf(module string) []*tree.Node {
+	if !strings.HasPrefix(module, ".") || !r.usesChai {
+		return nil
+	}
+	return []*tree.Node{tree.Import("*", module, "")}
 }
 
 func (r *reader) exports(n *lower.Node) *tree.Node {

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -114,6 +115,10 @@ func (r *reader) chainOf(n *lower.Node) *chain {
 			return libraries[module]
 		}
 		return r.chainOf(n.Kid(0)).called(n)
+	case "new_expression":
+		if class := n.Get("constructor").Text(); class == "Assertion" && r.usesChai || strings.HasSuffix(class, "hai.Assertion") {
+			return globals["expect"].called(n)
+		}
 	case "ternary_expression":
 		return r.eitherRunner(n)
 	}

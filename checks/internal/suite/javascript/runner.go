@@ -82,11 +82,16 @@ func (r *reader) runnerCall(c *chain, n *lower.Node) *tree.Node {
 	case last.name == "configure", last.name == "use", last.name == "setTimeout", last.name == "slow":
 		return tree.Nil()
 	case last.name == "macro":
-		return r.At(n, "arguments/0")
+		if macro := r.At(n, "arguments/0"); !macro.Is(tree.KindRecord) {
+			return macro
+		}
+		return tree.Member(r.At(n, "arguments/0"), "exec")
 	case last.name == "info":
 		return nil
 	case r.isAnnotation(last):
 		return r.skipCall(last)
+	case r.usesAva && c.role == roleTest && len(args) > 0 && args[0].Is("identifier", "member_expression") && !slices.ContainsFunc(args[:min(2, len(args))], isFunction):
+		return tree.If(isHelper(r.Lower(args[0])), r.declared(c, n, parts{body: args[0], extra: args[1:]}), r.declaration(c, n))
 	case len(args) == 0, len(args) == 1 && !args[0].Is("string", "template_string", "object") && !isFunction(args[0]) && last.name != "todo":
 		return nil
 	}
@@ -142,10 +147,17 @@ func partsOf(args []*lower.Node) (p parts) {
 }
 
 func (r *reader) declaration(c *chain, n *lower.Node) *tree.Node {
-	run, p := r.runnerOf(c), partsOf(c.last().args())
+	return r.declared(c, n, partsOf(c.last().args()))
+}
+
+func (r *reader) declared(c *chain, n *lower.Node, p parts) *tree.Node {
+	run := r.runnerOf(c)
 	title, marks := r.Lower(p.title), slices.Concat(run.marks, r.optionMarks(p.options))
 	if p.title == nil {
 		title = tree.String(p.body.Get("name").Text())
+	}
+	if p.title == nil && p.body != nil && !isFunction(p.body) {
+		title = tree.String(strings.Join(strings.Fields(strings.Trim(n.Get("arguments").Text(), "()")), " "))
 	}
 	for _, mark := range marks {
 		mark.Walk(func(part *tree.Node) bool {

@@ -122,6 +122,7 @@ func (r *reader) declarator(n *lower.Node) *tree.Node {
 	meaning, value := r.meaningOf(source), r.Lower(source)
 	if name := target.Text(); target.Is("identifier") {
 		nameStub(value, name)
+		markUnwired(value, target)
 		if scope := n.Parent().Parent(); r.isPromise(source) && strings.Count(scope.Text(), name) == 1 {
 			value = tree.Inert(notAwaited, value)
 		}
@@ -152,7 +153,8 @@ func (r *reader) assign(n *lower.Node) *tree.Node {
 		r.redeclare(name, meaning)
 		return nil
 	}
-	nameStub(value, name)
+	nameStub(value, strings.TrimPrefix(name, "this."))
+	markUnwired(value, target)
 	written := tree.Assign(r.Lower(target), value)
 	if isStub(value) && target.Is("member_expression") {
 		return lower.Several(tree.Mock(nil, r.At(target, "property")).At(n.Span), written.At(n.Span))
@@ -237,7 +239,9 @@ func (r *reader) class(n *lower.Node) *tree.Node {
 		case member.Is("method_definition"):
 			body = append(body, r.method(name.Text, member))
 		case member.Is("field_definition", "public_field_definition"):
-			body = append(body, tree.Bind(name, r.At(member, "value")))
+			value := r.At(member, "value")
+			nameStub(value, tree.Disown(name.Text))
+			body = append(body, tree.Bind(name, value))
 		}
 	}
 	name := n.Get("name").Text()

@@ -95,6 +95,8 @@ func Call(callee *Node, args ...*Node) *Node {
 //	stub(name, behaviour...)          a mock function, whose Funcs run once other code has it
 //	calls(stub)                       the list of its calls' arguments
 //	decorate(d, f)                    what d returns for Func f, if d is test code; else f
+//	isHelper(a)  load(module)         a is a function of the test code; runs a module's top level
+//	fields(a)                         what spreading a into a record gives
 //	within(manager, f)                manager(f), if manager is test code; else f(manager)
 //
 // Leave out what does not alter a value: await, casts, parentheses, unwrapping.

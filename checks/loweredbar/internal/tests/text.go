@@ -23,8 +23,10 @@ func literalText(c suite.Claim) string {
 
 func isAnchoredLiteral(pattern *suite.Value) bool {
 	inner := strings.TrimSuffix(strings.TrimPrefix(pattern.Text, "^"), "$")
-	return len(inner) == len(pattern.Text)-2 && !strings.ContainsAny(inner, `*+?[|{`)
+	return len(inner) == len(pattern.Text)-2 && !strings.ContainsAny(escapedLiteral.ReplaceAllString(inner, ""), `*+?[|{\`)
 }
+
+var escapedLiteral = regexp.MustCompile(`\\[\Wnrt]`)
 
 func anchors(c suite.Claim) int {
 	switch c.Relation {
