@@ -62,7 +62,7 @@ func (r *reader) call(n *lower.Node) *tree.Node {
 	if !function.Is("attribute") || function.Kid(0).Text() == r.scope.self {
 		return tree.Call(r.Lower(function), args.all()...)
 	}
-	if function.Kid(0).Text() == "super()" && (hooks[name] != nil || name == "__init__") {
+	if isSuper(function.Kid(0)) && (hooks[name] != nil || name == "__init__") {
 		return tree.Op("inherited", args.all()...)
 	}
 	if known := r.methodCall(function.Kid(0), name, args); known != nil {

@@ -115,3 +115,6 @@ func namedTuple(name, fields *tree.Node) *tree.Node {
 	}
 	return lower.Data(name.Text, params)
 }
+
+// isSuper reports whether a node is super(), with or without its class and self.
+func isSuper(n *lower.Node) bool { return n.Is("call") && n.Kid(0).Text() == "super" }

@@ -223,9 +223,9 @@ func (r *reader) attribute(n *lower.Node) *tree.Node {
 		return known
 	}
 	switch {
-	case owner.Text() == "super()" && r.scope.function.Get("name").Text() == name:
+	case isSuper(owner) && r.scope.function.Get("name").Text() == name:
 		return tree.Overridden(name)
-	case owner.Text() == r.scope.self, owner.Text() == "super()", owner.Text() == "request.cls", owner.Text() == "metafunc.cls", owner.Text() == "request.instance":
+	case owner.Text() == r.scope.self, isSuper(owner), owner.Text() == "request.cls", owner.Text() == "metafunc.cls", owner.Text() == "request.instance":
 		return tree.Own(name)
 	case r.errors[owner.Text()] && (name == "value" || name == "exception"):
 		return r.Lower(owner)
