@@ -25,6 +25,12 @@ func (r *reader) imports(n *lower.Node) *tree.Node {
 	if n.Has("*") {
 		name += ".*"
 	}
+	if alias := n.Kid(1).Text(); alias != "" {
+		if r.aliases == nil {
+			r.aliases = map[string]string{}
+		}
+		r.aliases[alias] = lower.Simple(name)
+	}
 	return lower.Several(r.file.Import(name, n.Kid(1).Text())...)
 }
 
@@ -56,6 +62,9 @@ func (r *reader) marks(n *lower.Node) lower.Marks {
 	for _, annotation := range n.Get("modifiers").All("annotation") {
 		written := annotation.Kid(-1)
 		mark := lower.Mark{Name: lower.Simple(written.Text()), Args: r.Under(written, "value_arguments"), Span: annotation.Span}
+		if original := r.aliases[mark.Name]; original != "" {
+			mark.Name = original
+		}
 		if written.Is("user_type") && strings.HasSuffix(written.Text(), ")") {
 			// The mask hid its arguments.
 			if source, err := lower.Fragment(syntax.Kotlin, "val a = ", written.Text(), "\n", written.Span); err == nil {

@@ -31,6 +31,8 @@ var Language = &suite.Language{
 type reader struct {
 	*lower.Walker
 	file jvm.File
+	// aliases maps the names that imports are given to their own.
+	aliases map[string]string
 }
 
 func parse(name string, content []byte) (*tree.File, error) {

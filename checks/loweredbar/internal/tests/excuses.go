@@ -48,6 +48,9 @@ func (c *comparison) explains(a *account, e *entry) bool {
 
 func (c *comparison) explainsInput(a *account, e *entry) bool {
 	old, now := e.check, e.heir.check
+	if c.delta.Keeps(e.heir.test, now) {
+		return false // Another test makes that check already.
+	}
 	return c.mayAffectCheck(e) && !c.isOtherCase(e, e.heir) ||
 		followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)) ||
 		!old.Subject.Is(tree.KindCall) && old.Expected.Same(now.Expected) && old.Negated == now.Negated && !handsOverAnswer(e) ||
@@ -221,21 +224,9 @@ func wentWithItsCall(a *account, e *entry) bool {
 // wasReplaced reports whether a lost check made way for a new one, as strong,
 // because the behaviour that it checked was altered.
 func (c *comparison) wasReplaced(a *account, e *entry) bool {
-	calls := subject.NewUses(e.check.Subject).Names
 	for _, from := range []*pool{a.own, a.family, a.fresh, a.all} {
 		for _, o := range from.free() {
-			if o.takenBy != nil || e.canFail(o) != holds || isCircular(o.check.Claim) || len(o.test.Skips) > len(e.test.Skips) ||
-				from == a.own && (checksNewMock(a, o) || isPrecondition(&entry{check: o.check}) && !isPrecondition(e) && isTelling(e.check.Expected)) ||
-				rank(o.check.Claim) < min(rank(e.check.Claim), rankClose) {
-				continue
-			}
-			if from != a.own && throws(o.check.Claim) && !throws(e.check.Claim) && a.After != nil {
-				continue // A refusal elsewhere says nothing of this test's result.
-			}
-			if from == a.all && !hasSameInput(e.check.Subject, o.check.Subject) {
-				continue
-			}
-			if from == a.fresh && len(missing(calls, subject.NewUses(o.check.Subject).Names))*2 > len(calls) {
+			if !e.mayMakeWayFor(o) || !a.isNearEnough(from, e, o) {
 				continue
 			}
 			if !c.alters(a.Before) {
@@ -248,6 +239,26 @@ func (c *comparison) wasReplaced(a *account, e *entry) bool {
 		}
 	}
 	return false
+}
+
+func (e *entry) mayMakeWayFor(o *offer) bool {
+	return o.takenBy == nil && e.canFail(o) == holds && !isCircular(o.check.Claim) && len(o.test.Skips) <= len(e.test.Skips) &&
+		rank(o.check.Claim) >= min(rank(e.check.Claim), rankClose)
+}
+
+// isNearEnough asks more of a replacement the further it is from the lost check's test.
+func (a *account) isNearEnough(from *pool, e *entry, o *offer) bool {
+	switch {
+	case from == a.own:
+		onlyWorks := isPrecondition(&entry{check: o.check}) && !isPrecondition(e) && isTelling(e.check.Expected)
+		return !checksNewMock(a, o) && !onlyWorks
+	case throws(o.check.Claim) && !throws(e.check.Claim) && a.After != nil:
+		return false // A refusal elsewhere says nothing of this test's result.
+	case from == a.fresh:
+		calls := subject.NewUses(e.check.Subject).Names
+		return len(missing(calls, subject.NewUses(o.check.Subject).Names))*2 <= len(calls)
+	}
+	return from == a.family || hasSameInput(e.check.Subject, o.check.Subject)
 }
 
 // followsRename reports whether the same is now said of a function's new name.

@@ -113,7 +113,7 @@ func (e *entry) withHeirIn(from *pool, host *suite.Test) *entry {
 // judgeUnmarked reports a test that was paired with a look-alike, while it is itself
 // still written and no longer runs.
 func (c *comparison) judgeUnmarked(a *account, lost []*entry) bool {
-	if len(lost) == 0 || len(lost) < len(a.entries) || a.Before.Name == a.After.Name {
+	if len(lost) == 0 || len(lost) < len(a.entries) || a.Before.Root == a.After.Root {
 		return false
 	}
 	c.searches++

@@ -56,11 +56,13 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 	uses.Title += " " + c.cut(c.input.Change.Before, a.Before.Place)
 	deletedWithFile := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesSubjectOf(a.Before.Path, uses), nil })
 	declared, isDeclared := c.declarationOf(a.Before)
-	if (!isDeclared || c.isComment(declared)) && (deletedWithFile || c.removes(uses)) {
+	// A line that stands as it did may belong to a base class, which others still use.
+	isRewritten := isDeclared && !c.isComment(declared) && !c.baseHolds(declared.Path, c.cut(c.input.Change.After, declared))
+	if !isRewritten && (deletedWithFile || c.removes(uses)) {
 		return
 	}
 	switch place, found := c.remains(a.Before); {
-	case !found && isDeclared:
+	case !found && isDeclared && (isRewritten || c.isComment(declared)):
 		c.reportUnfound(a.Before, declared)
 	case (!found || a.Before.Row) && (c.drops(a.Before, uses) || c.narrows(a.Before, uses, lost...)):
 	case found && a.Before.Row && slices.ContainsFunc(a.family.free(), func(o *offer) bool { return o.test.Row }) && !c.isComment(place):
@@ -69,6 +71,8 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 		c.reportUnfound(a.Before, place)
 	case len(lost) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !c.wentWithRefusedCall(a, e) }):
 	case len(lost) > 0 && !slices.ContainsFunc(lost, func(e *entry) bool { return !isPrecondition(e) && !c.wasReplaced(a, e) }) && c.alters(a.Before):
+	case isDeclared:
+		c.reportUnfound(a.Before, declared)
 	default:
 		c.reportGone(a, lost)
 	}

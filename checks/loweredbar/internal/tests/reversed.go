@@ -97,6 +97,28 @@ func (c *comparison) nowSucceeds(a *account, e *entry) bool {
 	return slices.ContainsFunc(slices.Concat(free(a.all.bySubject, call.Hash), free(a.all.byOwner, call.Hash), respelled), gives) && c.mayAffect(a.Before)
 }
 
+// nowReturnsError is nowRaises for a language that returns its errors.
+func (c *comparison) nowReturnsError(a *account, e *entry) bool {
+	call := baseOf(e.check.Subject, isCall)
+	if call == nil || isReturnedError(e.check.Claim) {
+		return false
+	}
+	return slices.ContainsFunc(free(a.all.byOwner, call.Hash), func(o *offer) bool {
+		wasFine := o.takenBy == nil || isPrecondition(o.takenBy) && o.takenBy.outcome != holds
+		return wasFine && isReturnedError(o.check.Claim) && e.canFail(o) == holds && len(o.test.Skips) <= len(e.test.Skips) && addsNoSetup(o, e.test)
+	}) && c.mayAffect(a.Before)
+}
+
+// isReturnedError reports whether a claim says that a later result of a call is an error.
+func isReturnedError(c suite.Claim) bool {
+	result := c.Subject
+	if result.IsOp("message") {
+		result = result.Arg(0)
+	}
+	isLater := result.Is(tree.KindIndex) && callOf(result) != nil && result.Args[1].Is(tree.KindNumber) && !result.Args[1].IsZero()
+	return isLater && (is(c, suite.Is, suite.IsType) || c.Subject.IsOp("message") && !c.Negated || c.Negated && c.Relation == suite.Equal && c.Expected.Is(tree.KindNil))
+}
+
 func isCall(v *suite.Value) bool { return v.Is(tree.KindCall) }
 
 func isError(v *suite.Value) bool { return v.IsOp("error") }
@@ -111,7 +133,7 @@ func addsNoSetup(o *offer, old *suite.Test) bool {
 // wentWithRefusedCall reports whether a check was on the result of a call that is
 // now refused, or came straight after such a check and saw the call's side effect.
 func (c *comparison) wentWithRefusedCall(a *account, e *entry) bool {
-	if c.nowRaises(a, e) {
+	if c.nowRaises(a, e) || c.nowReturnsError(a, e) {
 		return true
 	}
 	return e.previous != nil && !takesInput(e.check.Subject) && e.previous.check.History == e.check.History && c.nowRaises(a, e.previous)

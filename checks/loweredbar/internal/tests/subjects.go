@@ -115,23 +115,11 @@ func isTypeName(name string) bool { return name != "" && unicode.IsUpper(rune(na
 // compareAcross compares claims whose subjects are written differently, and
 // scores how likely it is that now took the place of old. A score of 0 says that it did not.
 func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
-	if !old.Subject.Same(now.Subject) && old.Relation == suite.Equal && now.Relation == suite.Equal && old.Subject.Same(now.Expected) {
-		now.Subject, now.Expected = now.Expected, now.Subject
-	}
-	if !old.Subject.Same(now.Subject) && is(old, suite.Equal) && is(now, suite.Equal) && old.Expected.Computed && old.Expected.Same(now.Subject) {
-		old.Subject, old.Expected = old.Expected, old.Subject
-	}
-	if old.Subject.Same(now.Subject) {
+	if old, now = aligned(old, now); old.Subject.Same(now.Subject) {
 		return compareClaims(old, now), 2 + likeness
 	}
-	if changesMeans(old, now) && (saysNone(old) && saysSome(now) || saysSome(old) && saysNone(now)) {
-		return removed, 0
-	}
-	if changesMeans(old, now) && expectsLess(old, now) {
-		return looser, 0.1 + likeness
-	}
 	if changesMeans(old, now) {
-		return holds, 0.3 + likeness // What a callback noted is now asked of a mock, or the reverse.
+		return compareMeans(old, now, likeness)
 	}
 	sameHead := headOf(old.Subject) == headOf(now.Subject)
 	sameExpected := old.Expected != nil && old.Expected.Same(now.Expected) && old.Negated == now.Negated
@@ -162,6 +150,29 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 		return removed, 0
 	}
 	return result, score
+}
+
+// aligned turns round an equality whose sides were swapped.
+func aligned(old, now suite.Claim) (was, is suite.Claim) {
+	switch {
+	case old.Subject.Same(now.Subject) || old.Relation != suite.Equal || now.Relation != suite.Equal:
+	case old.Subject.Same(now.Expected):
+		now.Subject, now.Expected = now.Expected, now.Subject
+	case !old.Negated && !now.Negated && old.Expected.Computed && old.Expected.Same(now.Subject):
+		old.Subject, old.Expected = old.Expected, old.Subject
+	}
+	return old, now
+}
+
+// compareMeans compares what a callback noted with what is now asked of a mock, or the reverse.
+func compareMeans(old, now suite.Claim, likeness float64) (outcome, float64) {
+	switch {
+	case saysNone(old) && saysSome(now), saysSome(old) && saysNone(now):
+		return removed, 0
+	case expectsLess(old, now):
+		return looser, 0.1 + likeness
+	}
+	return holds, 0.3 + likeness
 }
 
 // isTelling reports whether two checks would not share an expected value by chance.
