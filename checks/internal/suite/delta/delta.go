@@ -81,7 +81,8 @@ func Read(ctx context.Context, change *git.Change, options Options) (*Delta, err
 // Keeps reports whether a test that did not change makes the very same check, and
 // runs whenever the check's own test did. It knows the tests of Files only.
 func (d *Delta) Keeps(test *suite.Test, check *suite.Check) bool {
-	return d.kept[check.Key()] || d.kept[check.Key()+skipsOf(test)]
+	key := keyOf(test, check)
+	return d.kept[key] || d.kept[key+skipsOf(test)]
 }
 
 type reader struct {

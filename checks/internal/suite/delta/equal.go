@@ -37,10 +37,24 @@ func (f *File) dropEqual(dropGrown bool) {
 func appendKeys(keys []uint64, test *suite.Test) []uint64 {
 	if skips := skipsOf(test); test.Runs() {
 		for i := range test.Checks {
-			keys = append(keys, test.Checks[i].Key()+skips)
+			keys = append(keys, keyOf(test, &test.Checks[i])+skips)
 		}
 	}
 	return keys
+}
+
+// keyOf adds the calls before a check to its key when it is on what a callback
+// noted, as such a subject does not say which call it came from.
+func keyOf(test *suite.Test, check *suite.Check) uint64 {
+	const lookBack = 16
+	key, isNoted := check.Key(), false
+	check.Subject.Walk(func(part *suite.Value) { isNoted = isNoted || part.IsOp("either") || part.IsOp("argument") })
+	if isNoted {
+		for _, step := range test.Steps[max(0, check.After-lookBack):check.After] {
+			key += step.Hash
+		}
+	}
+	return key
 }
 
 // skipsOf hashes the conditions under which a test is skipped. It is 0 for none.
@@ -60,7 +74,7 @@ func hasOnlyGrown(old, now *suite.Test) bool {
 	keys := appendKeys(nil, now)
 	slices.Sort(keys)
 	for i := range old.Checks {
-		if _, found := slices.BinarySearch(keys, old.Checks[i].Key()); !found {
+		if _, found := slices.BinarySearch(keys, keyOf(old, &old.Checks[i])); !found {
 			return false
 		}
 	}
