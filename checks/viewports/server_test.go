@@ -46,6 +46,7 @@ func pageHandler(pages map[string]string) *http.ServeMux {
 	answer("/slow", "application/json", "{}", 300*time.Millisecond)
 	answer("/slow.css", "text/css", "#box { width: 600px }", 300*time.Millisecond)
 	answer("/worker.js", "text/javascript", "setInterval(() => postMessage(1), 100)", 0)
+	answer("/route.js", "text/javascript", "export default 1", 100*time.Millisecond)
 	mux.HandleFunc("/events", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		fmt.Fprint(w, "data: news\n\n")

@@ -26,6 +26,8 @@ function installClock(replay) {
   const READING_MS = 0.01;
   // A request that has been made more often than this is polling.
   const POLLS = 3;
+  // A page may post messages to itself for ever.
+  const MOST_QUEUED_TASKS = 1000;
 
   // The page may replace any of these later.
   const { Date: RealDate, Promise, MessageChannel, reportError } = window;
@@ -48,6 +50,8 @@ function installClock(replay) {
   /** @type {WeakSet<Animation>} */
   const held = new WeakSet();
   let observed = false;
+  let queued = false;
+  let tasksLeft = 0;
 
   let reading = 0;
   const read = () => (reading = Math.max(now, reading + READING_MS));
@@ -141,6 +145,9 @@ function installClock(replay) {
       answer.then(response => response.clone().body?.pipeTo(new WritableStream())).catch(() => {});
     });
     spy(XMLHttpRequest.prototype, 'open', ([, address]) => noteRequest(address, ''));
+    // React and its like queue their work as messages, each of which may post the next.
+    spy(MessagePort.prototype, 'postMessage', () => (queued = true));
+    addEventListener('message', () => (queued = true));
     spy(Element.prototype, 'attachShadow', (_, root) => shadowRoots.add(root));
     for (const observer of [IntersectionObserver, ResizeObserver]) {
       spy(observer.prototype, 'observe', () => (observed = true));
@@ -148,15 +155,32 @@ function installClock(replay) {
   }
 
   const channel = new MessageChannel();
-  /** Lets promises and queued work run, as they do between two timers. */
+  const postUnwatched = channel.port2.postMessage.bind(channel.port2);
   const nextTask = () =>
     new Promise(resolve => {
       channel.port1.onmessage = resolve;
-      channel.port2.postMessage(null);
+      postUnwatched(null);
     });
 
+  /**
+   * Lets promises and queued work run, as they do between two timers.
+   * @returns {Promise<boolean>} Whether the page had queued any.
+   */
+  async function finishWork() {
+    let worked = false;
+    await nextTask();
+    while (queued && tasksLeft-- > 0) {
+      queued = false;
+      worked = true;
+      await nextTask();
+      // Messages of two ports are not always delivered in the order of posting.
+      if (!queued) await nextTask();
+    }
+    return worked;
+  }
+
   /** Lets the browser draw, which is when it tells observers and listeners. */
-  const nextFrame = () => new Promise(resolve => realFrame(() => resolve(nextTask())));
+  const nextFrame = () => new Promise(resolve => realFrame(() => resolve(finishWork())));
 
   /** @returns {boolean} Whether an animation was ended. */
   function settleAnimations() {
@@ -237,12 +261,13 @@ function installClock(replay) {
     const until = now + span;
     requested = false;
     polls = 0;
-    let fired = false;
-    await nextTask();
+    tasksLeft = MOST_QUEUED_TASKS;
+    // Work that never ends is not waited for.
+    let fired = (await finishWork()) && !queued;
     if (replay) await draw(true);
     while ((toTheEnd || !requested) && fireNext(until)) {
       fired = true;
-      await nextTask();
+      await finishWork();
       depth = 0;
       if (replay) await draw(false);
     }

@@ -14,8 +14,15 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 )
 
-// mostRounds bounds how often one Pass stops its clock for the network.
-const mostRounds = 25
+const (
+	// mostRounds bounds how often one Pass stops its clock for the network.
+	mostRounds = 25
+	// mostStandstills bounds how often it lets a page work with the clock stopped.
+	mostStandstills = 16
+	// afterLateCode is the page time left to a script that a timer asked for.
+	// The clock cannot see an import, so it runs on while the script loads.
+	afterLateCode = 2 * time.Second
+)
 
 const worldName = "gauntlet"
 
@@ -46,22 +53,48 @@ func (p *Page) Pass(ctx context.Context, span time.Duration) error {
 	if p.timeless {
 		span = 0
 	}
+	left, extended := span, false
+	standstills, astir := mostStandstills, true
 	for round := 1; ; round++ {
+		// Code or data that is on its way may yet set a timer, so no time passes until it is in.
+		for ; astir && standstills > 0; standstills-- {
+			step, err := p.advance(ctx, 0, false)
+			if err != nil {
+				return err
+			}
+			astir = step.Busy || step.requested
+		}
 		last := round == mostRounds
-		script := fmt.Sprintf("window[Symbol.for('gauntlet.clock')](%d, %t)", span.Milliseconds(), last)
-		var step struct {
-			LeftMS int64 `json:"left"`
-			Busy   bool  `json:"busy"`
-		}
-		if err := p.evaluate(ctx, 0, script, &step); err != nil {
+		step, err := p.advance(ctx, left, last)
+		if err != nil || last || !step.requested && !step.Busy {
 			return err
 		}
-		span = time.Duration(step.LeftMS) * time.Millisecond
-		waited, err := p.awaitIdle(ctx)
-		if err != nil || last || !waited && !step.Busy {
-			return err
+		left, astir = time.Duration(step.LeftMS)*time.Millisecond, step.requested
+		if step.loadedCode && !extended {
+			left, extended = max(left, min(span, afterLateCode)), true
 		}
 	}
+}
+
+// progress is what came of moving the page's clock.
+type progress struct {
+	LeftMS int64 `json:"left"`
+	Busy   bool  `json:"busy"`
+
+	requested, loadedCode bool
+}
+
+// advance moves the page's clock, and waits for the requests that follow.
+func (p *Page) advance(ctx context.Context, span time.Duration, toTheEnd bool) (step progress, err error) {
+	before := p.session.traffic.document()
+	script := fmt.Sprintf("window[Symbol.for('gauntlet.clock')](%d, %t)", span.Milliseconds(), toTheEnd)
+	if err := p.evaluate(ctx, 0, script, &step); err != nil {
+		return step, err
+	}
+	waited, err := p.awaitIdle(ctx)
+	after := p.session.traffic.document()
+	step.requested, step.loadedCode = waited || after.requests != before.requests, after.scripts != before.scripts
+	return step, err
 }
 
 // awaitIdle reports whether there was a request to wait for.

@@ -52,6 +52,8 @@ type document struct {
 	// missing describes the styles and scripts that failed, and the requests
 	// that were given up on.
 	missing []string
+	// requests counts all that were begun, and scripts those for code.
+	requests, scripts int
 }
 
 // traffic follows the main frame's documents and requests.
@@ -143,6 +145,10 @@ func (t *traffic) begin(event *network.EventRequestWillBeSent) {
 		t.next = document{loader: event.LoaderID}
 		delete(t.pending, leaving)
 	}
+	if event.Type == network.ResourceTypeScript {
+		t.current.scripts++
+	}
+	t.current.requests++
 	t.pending[event.RequestID] = r
 }
 

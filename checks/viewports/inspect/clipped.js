@@ -75,8 +75,11 @@ function isUnseen(box) {
   );
 }
 
-/** @param {Cut} cut */
-function isDeliberate(cut) {
+/**
+ * @param {Cut} cut
+ * @param {typeof isParked} [parked]
+ */
+function isDeliberate(cut, parked = isParked) {
   const all = lineage(cut.box);
   const within = cut.clipper ? all.slice(0, all.indexOf(cut.clipper)) : all;
   const through = cut.clipper ? [...within, cut.clipper] : within;
@@ -84,7 +87,7 @@ function isDeliberate(cut) {
   return (
     (block === cut.clipper && block.style.textOverflow !== 'clip') ||
     through.some(box => signalsMore(box) || isMovingPart(box)) ||
-    within.some(box => isParked(box, cut.span)) ||
+    within.some(box => parked(box, cut.span)) ||
     isFoldedAway(cut, within) ||
     isRail(cut, within)
   );

@@ -7,6 +7,7 @@
  * @property {number} reach
  * @property {Text} [text] Set if it is the box's text that sticks out.
  * @property {string} [pseudo] Set if it is the box's ::before or ::after.
+ * @property {boolean} [sealed] Set if it is in the box's closed shadow root.
  */
 
 /**
@@ -73,7 +74,11 @@ function findHiddenOffender(boxes, reach) {
     undo();
     return shrinks;
   };
-  return owners.slice(0, MOST_TRIES).find(matters) ?? owners[0] ?? holder;
+  // An inline host has no scroll width of its own.
+  const hosts = open
+    .filter(box => isInline(box) && box.element.localName.includes('-') && !box.element.shadowRoot && lineage(box).includes(holder.box))
+    .map(box => ({ box, sealed: true, reach: holder.reach }));
+  return [...owners.slice(0, MOST_TRIES), ...hosts.slice(0, MOST_TRIES)].find(matters) ?? owners[0] ?? holder;
 }
 
 /**
@@ -152,7 +157,7 @@ function traceStretch(box, overflow) {
  * @returns {Blame}
  */
 function blame(offender, reach, limit = null) {
-  if (offender.pseudo) return { named: offender.box, source: offender.box, pseudo: offender.pseudo };
+  if (offender.pseudo || offender.sealed) return { named: offender.box, source: offender.box, pseudo: offender.pseudo };
 
   // A box that only fills a parent that is too wide is not the cause.
   let top = offender.box;

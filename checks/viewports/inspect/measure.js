@@ -10,7 +10,7 @@
  * @property {Cause} [cause]
  * @property {string} [text] The text that is cut off.
  * @property {string} [container] What cuts or scrolls it.
- * @property {'height' | 'left' | 'right'} [side] Where text is lost, unless hidden overflow cuts it sideways.
+ * @property {'height' | 'left' | 'right' | 'top' | 'bottom'} [side] Where text is lost, unless hidden overflow cuts it sideways.
  * @property {boolean} [doubtful] Whether the cut may be meant.
  * @property {string[]} [others] Other elements with the same defect.
  * @property {Area} area Where it is, for the screenshot.
@@ -131,7 +131,7 @@ function describeClipping(boxes) {
 function describeLostText(boxes) {
   const sideways = describeClipping(boxes);
   if (sideways) return sideways;
-  const others = [describePushedText(boxes), describeCropping(boxes)];
+  const others = [describePushedText(boxes), describeCropping(boxes), describeStrandedText(boxes)];
   return others.find(defect => defect && !defect.doubtful) ?? others.find(Boolean);
 }
 
