@@ -57,10 +57,14 @@ func FuzzAFileDoesNotDifferFromItself(f *testing.F) {
 	for _, e := range edits {
 		f.Add(e.name, e.after)
 	}
+	for name, text := range carts {
+		f.Add(name, text)
+	}
 	f.Fuzz(func(t *testing.T, name, text string) {
 		if changeOf(name, text, text).Real() {
 			t.Error("a change was found")
 		}
 		changeOf(name, "", text)
+		changeOf(name, text, text[len(text)/2:])
 	})
 }
