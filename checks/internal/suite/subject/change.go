@@ -30,6 +30,10 @@ type Change struct {
 	logs bool
 	// tools are the linters and formatters whose versions changed.
 	tools []string
+	// spelled holds the literals in parts, and testedFor the texts that they compare with.
+	spelled, testedFor map[string]bool
+	// arrived holds the outermost names that the added units declare.
+	arrived map[string]bool
 	// existed holds the names that the removed parts declare.
 	existed map[string]bool
 	// opaque says that a dependency or something else with unknown users changed.
@@ -65,9 +69,6 @@ type Change struct {
 	reach               *reach
 }
 
-// vocabulary is what some code says.
-type vocabulary struct{ literals, words map[string]bool }
-
 // Matters reports whether a file can alter what a test sees.
 func Matters(name string) bool { return roleOf(name) != bystander }
 
@@ -101,6 +102,7 @@ func NewChange(head *git.Tree, files []File) *Change {
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
 	c.findSuccessors()
 	c.findChangedParts()
+	c.indexParts()
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
 	c.real, c.rewrites = c.isReal(), takesAway(c.removed, c.added, c.undeclared)
 	c.countBranches()
@@ -113,24 +115,6 @@ func NewChange(head *git.Tree, files []File) *Change {
 		}
 	}
 	return c
-}
-
-func (c *Change) findChangedParts() {
-	before, after := partsOf(c.withNewNames(c.removed)), partsOf(c.added)
-	before, after = unmatched(before, after), unmatched(after, before)
-	c.logs = slices.ContainsFunc(slices.Concat(before, after), func(u unit) bool { return u.withoutLogging().hash != u.hash })
-	for _, side := range [][]unit{before, after} {
-		for i := range side {
-			side[i] = side[i].withoutLogging()
-		}
-	}
-	c.parts, c.existed = unmatched(before, after), map[string]bool{}
-	for _, u := range c.parts {
-		for _, name := range u.declares {
-			c.existed[name] = true
-		}
-	}
-	c.parts = append(c.parts, unmatched(after, before)...)
 }
 
 func unmatched(units, others []unit) []unit {
@@ -196,61 +180,6 @@ func lostNames(removed, remaining []unit) map[string]bool {
 		}
 	}
 	return lost
-}
-
-// surplus returns the literals that units use more often than others do, and
-// the words that only they use.
-func surplus(units, others []unit) vocabulary {
-	v := vocabulary{literals: map[string]bool{}, words: map[string]bool{}}
-	balance := map[string]int{}
-	count := func(units []unit, weight int) {
-		for _, u := range units {
-			for _, t := range u.tokens {
-				if t.kind >= numeral && !u.isImport() {
-					balance[t.text] += weight
-				}
-				if t.kind != symbol && !isKeyword(t.text) {
-					for _, word := range Words(t.text) {
-						v.words[word] = weight > 0
-					}
-				}
-			}
-		}
-	}
-	count(units, 1)
-	count(others, -1)
-	for literal, more := range balance {
-		if more > 0 && literal != "" {
-			v.literals[literal] = true
-		}
-	}
-	return v
-}
-
-// keepWordsInUse takes back the lost words that went only with a whole declaration,
-// and that the changed files still use: they are not what it was about.
-func (c *Change) keepWordsInUse(remaining []unit) {
-	edited := surplus(slices.DeleteFunc(partsOf(c.removed), func(u unit) bool { return len(u.declares) > 0 && c.undeclared[u.declares[0]] }), nil)
-	for word := range surplus(remaining, nil).words {
-		if !edited.words[word] {
-			delete(c.lost.words, word)
-		}
-	}
-}
-
-// keepRewordedTexts takes back the lost literals whose words all live on in a new one.
-func (c *Change) keepRewordedTexts() {
-	said := map[string]bool{}
-	for literal := range c.gained.literals {
-		for _, word := range Words(literal) {
-			said[word] = true
-		}
-	}
-	for literal := range c.lost.literals {
-		if words := Words(literal); len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !said[word] }) {
-			delete(c.lost.literals, literal)
-		}
-	}
 }
 
 // Real reports whether anything that a test could see has changed: more than

@@ -33,12 +33,15 @@ func (c *Change) Constant(ctx context.Context, name string) (*suite.Value, error
 	return c.constants[name], err
 }
 
+// typeSigns may stand between a name and its value, as a part of its type.
+var typeSigns = set(": & '")
+
 // literalSetAt reports whether a name is assigned, and returns the value if that is a literal.
 func (u *unit) literalSetAt(name int) (value *suite.Value, sets bool) {
 	const longestType = 5
 	at := name + 1
 	for ; at < len(u.tokens) && u.text(at) != "="; at++ {
-		if t := u.tokens[at]; at > name+longestType || t.indent >= 0 || t.afterComma || t.kind != identifier && !strings.Contains(":&'", t.text) {
+		if t := u.tokens[at]; at > name+longestType || t.indent >= 0 || t.afterComma || t.kind != identifier && !typeSigns[t.text] {
 			return nil, false
 		}
 	}

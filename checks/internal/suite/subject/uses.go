@@ -84,7 +84,7 @@ func (c *Change) Removes(ctx context.Context, uses *Uses) (bool, error) {
 
 // carriesOn reports whether something that is used is declared by the changed code of the head.
 func (c *Change) carriesOn(uses *Uses) bool {
-	return slices.ContainsFunc(c.added, func(u unit) bool { return len(u.declares) > 0 && uses.Names[u.declares[0]] })
+	return uses.any(func(name string) bool { return c.arrived[name] })
 }
 
 // DeletesSubjectOf reports whether the source file that a test file is named after
@@ -106,9 +106,7 @@ func (c *Change) Narrows(uses *Uses) bool {
 func (c *Change) Retains(expected *suite.Value) bool {
 	const shortestText = 8
 	isTelling := expected.Is(tree.KindString) && len(expected.Text) >= shortestText || expected.Is(tree.KindNumber) && len(expected.Text) > 1
-	return isTelling && !c.lost.literals[expected.Text] && slices.ContainsFunc(c.parts, func(u unit) bool {
-		return slices.ContainsFunc(u.tokens, func(t token) bool { return t.kind >= numeral && t.text == expected.Text })
-	})
+	return isTelling && !c.lost.literals[expected.Text] && c.spelled[expected.Text]
 }
 
 // StillTestsFor reports whether the changed code compares a value with one of some
@@ -118,12 +116,7 @@ func (c *Change) StillTestsFor(literals map[string]bool) (found bool) {
 		if c.lost.literals[literal] {
 			return false
 		}
-	}
-	for _, u := range c.parts {
-		for i, t := range u.tokens {
-			before := u.text(i - 1)
-			found = found || t.kind == quoted && t.text != "" && literals[t.text] && (before == "case" || before == "when" || before == "=" && u.text(i-2) == "=")
-		}
+		found = found || c.testedFor[literal]
 	}
 	return found
 }
