@@ -57,7 +57,13 @@ func (c *comparison) strandedAssertion(test *suite.Test, lost []*entry) (suite.P
 
 func (c *comparison) isInEditedTest(line suite.Place) bool {
 	return slices.ContainsFunc(c.delta.Edits, func(edit delta.Edit) bool {
-		return edit.After != nil && edit.After.Path == line.Path && edit.After.Start < line.End && line.Start < edit.After.End
+		test := edit.After
+		if test == nil || test.Path != line.Path {
+			return false
+		}
+		// A row's place is in its table, so its function is known by name.
+		function := test.Root[strings.LastIndex(test.Root, " ")+1:]
+		return test.Start < line.End && line.Start < test.End || test.Row && strings.Contains(c.cut(c.input.Change.After, line), " "+function+"(")
 	})
 }
 
