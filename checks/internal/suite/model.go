@@ -197,6 +197,9 @@ func (t *Test) Fingerprint() uint64 {
 // Key is equal for checks that make the same claim in the same circumstances.
 func (c *Check) Key() uint64 {
 	key := Mix(Mix(c.Hash(), c.History), HashText(c.Inert))
+	if c.Seen > 0 && c.Seen < c.After {
+		key++ // Its subject may have changed since it was read.
+	}
 	for _, extent := range c.Extents {
 		key += Mix(HashText(extent.Name), math.Float64bits(extent.Size))
 	}

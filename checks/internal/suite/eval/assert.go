@@ -96,7 +96,7 @@ func (m *machine) check(claim suite.Claim, place suite.Place, guards []guard) {
 	if check.Inert == "" && isVacuous(claim) {
 		check.Inert = "always holds"
 	}
-	if check.Inert == "" && isOnUnwiredMock(claim) {
+	if check.Inert == "" && (isOnUnwiredMock(claim) || isOnTwinMock(claim, test.Steps)) {
 		check.Inert = "is on a mock that no code is given"
 	}
 	if !namesErrorType(test.Checks, check) {

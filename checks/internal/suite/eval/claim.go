@@ -38,11 +38,7 @@ func (m *machine) claims(condition *value) []suite.Claim {
 		return all
 	}
 	if condition.IsOp("raises") && condition.Args[2] != nilValue {
-		message := suite.Claim{Subject: op("message", op("error", condition.Args[0])), Relation: suite.Contains, Expected: condition.Args[2]}
-		if message.Expected.IsOp("regex") {
-			message = pattern(message.Subject, message.Expected)
-		}
-		return []suite.Claim{m.normalize(condition), message}
+		return []suite.Claim{m.normalize(condition), m.messageClaim(op("message", op("error", condition.Args[0])), condition.Args[2])}
 	}
 	return []suite.Claim{m.normalize(condition)}
 }

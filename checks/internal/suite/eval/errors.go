@@ -50,6 +50,9 @@ func (m *machine) lastStep(since int, otherwise *value) *value {
 
 func (m *machine) raises(n *node, s *scope) *value {
 	errorType, message := m.eval(n.Kid(1), s), m.eval(n.Kid(2), s)
+	if message.IsOp("wholeMessage") && present(message.Arg(0)) == nil {
+		message = nilValue
+	}
 	if message == nilValue && (errorType.Kind == tree.KindString || errorType.IsOp("regex")) {
 		errorType, message = nilValue, errorType
 	}

@@ -156,7 +156,7 @@ func asMembership(condition *value) *value {
 
 // restated lists the simpler conditions that an idiom stands for, or returns nil.
 func restated(condition *value) []*value {
-	plain := cmp.Or(withOutcomeKnown(condition), asMembership(condition))
+	plain := cmp.Or(withOutcomeKnown(condition), asMembership(condition), withErrorFields(condition))
 	if plain == nil {
 		return overriddenFields(condition)
 	}

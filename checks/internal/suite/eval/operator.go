@@ -65,7 +65,14 @@ func (m *machine) operator(n *node, s *scope) *value {
 		return m.readBack(m.eval(n.Kid(0), s))
 	case "ref":
 		return m.reference(n.Kid(0), s)
+	case "zipStrict":
+		return m.zipStrict(n, s)
 	}
+	return m.applyOperator(n, s)
+}
+
+// applyOperator evaluates an operator that takes all of its operands as values.
+func (m *machine) applyOperator(n *node, s *scope) *value {
 	operands := m.evalAll(n.Kids, s)
 	if len(operands) == 2 && (n.Text == "==" || n.Text == "!=") {
 		if equal := m.objectsEqual(operands[0], operands[1], s.place(n)); equal != nil && n.Text == "!=" {

@@ -105,3 +105,25 @@ func isOnUnwiredMock(claim suite.Claim) bool {
 	}
 	return calls.IsOp("calls") && calls.Arg(0).IsOp("stub") && slices.ContainsFunc(calls.Args[0].Args, func(part *value) bool { return part.IsOp("unwired") })
 }
+
+// isOnTwinMock reports whether a claim is about the calls of a mock, while the
+// code was given only another that the same line made.
+func isOnTwinMock(claim suite.Claim, steps []suite.Step) bool {
+	const mostSteps = 64
+	calls := claim.Subject
+	if calls.IsOp("len") {
+		calls = calls.Arg(0)
+	}
+	mock := calls.Arg(0)
+	if !calls.IsOp("calls") || !mock.IsOp("stub") || !mock.Arg(0).Is(tree.KindName) || len(steps) > mostSteps {
+		return false
+	}
+	var given, twinGiven bool
+	for _, step := range steps {
+		step.Walk(func(part *value) {
+			given = given || part == mock
+			twinGiven = twinGiven || part.Same(mock) && step.Arg(0) != nil && !step.Args[0].Holds(mock)
+		})
+	}
+	return twinGiven && !given
+}

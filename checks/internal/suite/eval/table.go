@@ -146,25 +146,6 @@ func (m *machine) isTable(v *value) bool {
 	return (!v.Shared || len(v.Args) > 0) && !slices.ContainsFunc(v.Args, func(item *value) bool { return item.Kind == tree.KindSpread })
 }
 
-func (m *machine) zip(lists []*value) ([]turn, bool) {
-	length := len(lists[0].Args)
-	for _, list := range lists {
-		if !m.isTable(list) {
-			return nil, false
-		}
-		length = min(length, len(list.Args))
-	}
-	turns := make([]turn, length)
-	for i := range turns {
-		parts := make([]*value, len(lists))
-		for j, list := range lists {
-			parts[j] = list.Args[i]
-		}
-		turns[i] = turn{suite.NewValue(tree.KindList, "", parts...), parts[0]}
-	}
-	return turns, true
-}
-
 func unknownItem(items *value) *value {
 	switch {
 	case items.IsOp("filtered"), items.IsOp("slice"):

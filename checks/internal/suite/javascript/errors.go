@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
 )
@@ -23,8 +24,8 @@ func describeError(args []*tree.Node) (d errorDescription) {
 		switch {
 		case arg.Is(tree.KindFunc):
 			d.further = append(d.further, tree.Call(arg, thrown))
-		case isNewError(arg):
-			d.class, d.message = arg.Kid(0), arg.Kid(1)
+		case isNewError(arg) && unicode.IsUpper(rune(arg.Kid(0).Text[0])):
+			d.class, d.message = arg.Kid(0), tree.Op("wholeMessage", arg.Kid(1))
 		case arg.Is(tree.KindOp) && arg.Text == "subset" && arg.Kid(0).Is(tree.KindRecord):
 			d.readFields(arg.Kid(0))
 		case arg.Is(tree.KindRecord):
@@ -49,7 +50,7 @@ func (d *errorDescription) readFields(record *tree.Node) {
 		}
 		switch key, value := field.Kid(0).Text, field.Kid(1); {
 		case key == "message":
-			d.message = value
+			d.message = tree.Op("wholeMessage", value)
 		case key == "instanceOf":
 			d.class = value
 		case key == "name" && value.Is(tree.KindString):

@@ -11,8 +11,8 @@ import (
 // expectation is the state of a chain such as expect(x).to.not.have.length(1).
 type expectation struct {
 	subject *tree.Node
-	// negated, rejects, includes and deep are set by not, rejects and chai's words.
-	negated, rejects, includes, deep bool
+	// These are set by not, rejects and chai's words.
+	negated, rejects, includes, deep, ordered bool
 	// borrowed says that expect may not be the framework's.
 	borrowed bool
 	place    tree.Span
@@ -111,6 +111,8 @@ func (e *expectation) follow(name string, args []*tree.Node, called, last bool) 
 		e.rejects = true
 	case name == "deep":
 		e.deep = true
+	case name == "ordered":
+		e.ordered = true
 	case name == "withContext" || connectives[name] && !called:
 	case !called && (name == "include" || name == "contain" || name == "includes" || name == "contains"):
 		e.includes = true
@@ -164,6 +166,9 @@ func (e *expectation) collection(name string, args []*tree.Node) *tree.Node {
 	}
 	if e.includes {
 		return tree.Op("subset", subject, items)
+	}
+	if e.ordered && name == "members" {
+		return tree.Op("==", subject, items)
 	}
 	return tree.Op("unordered", subject, items)
 }

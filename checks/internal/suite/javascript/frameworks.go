@@ -54,7 +54,7 @@ var reexported = strings.Fields("it test describe expect assert beforeEach after
 
 var (
 	// connectives are the words of a chain that say nothing.
-	connectives = set(`to be been is that which and has have with at of same but does still also a an deep nested own ordered any all
+	connectives = set(`to be been is that which and has have with at of same but does still also a an deep nested own any all
 		itself always resolves eventually`)
 	throwers = set("toThrow toThrowError toThrowWithMessage throw throws Throw rejectedWith toBeRejectedWith toBeRejectedWithError toBeRejected")
 	// stubbers give a mock function its behaviour.

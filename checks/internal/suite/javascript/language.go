@@ -45,6 +45,8 @@ type reader struct {
 	playwright, queries bool
 	// usesChai and usesAva say that the file names these.
 	usesChai, usesAva bool
+	// inGlobalTest says that the code at hand is in a test of a runner with no subtests.
+	inGlobalTest bool
 	// borrowsExpect says that expect comes from a module that is not a framework.
 	borrowsExpect bool
 	// sharesContext says that hooks and tests share t.context.

@@ -167,6 +167,13 @@ func (r *reader) declared(c *chain, n *lower.Node, p parts) *tree.Node {
 			return true
 		})
 	}
+	if r.isGlobalRunner(n) {
+		if r.inGlobalTest {
+			marks = append(marks, tree.Skip().At(n.Span))
+		}
+		defer func(outer bool) { r.inGlobalTest = outer }(r.inGlobalTest)
+		r.inGlobalTest = r.inGlobalTest || c.role == roleTest
+	}
 	defer r.open()()
 	row, body := r.testBody(c.role, run, p)
 	if p.body == nil {
@@ -177,6 +184,16 @@ func (r *reader) declared(c *chain, n *lower.Node, p parts) *tree.Node {
 		return declared
 	}
 	return tree.Each(tree.Name(rowName), r.rows(run.table), row, declared)
+}
+
+// isGlobalRunner reports whether a call starts from a name that nothing declares. The
+// runners that supply those, such as mocha and jest, never run a test inside another.
+func (r *reader) isGlobalRunner(n *lower.Node) bool {
+	for n.Is("call_expression", "member_expression") {
+		n = n.Kid(0)
+	}
+	name := n.Text()
+	return globals[name].isRunner() && !slices.ContainsFunc(r.names, func(scope map[string]*chain) bool { return scope[name] != nil })
 }
 
 const rowName = "table row"

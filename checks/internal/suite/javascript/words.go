@@ -68,7 +68,7 @@ var asymmetric = tree.Words{
 var assertions = tree.Words{
 	"": "a", "ok isOk": "a", "isNotOk notOk": "!a", "ifError isNull isUndefined notExists": "a == nil", "exists isNotNull isDefined": "a != nil",
 	"equal deepEqual": "loose(a, b)", "notEqual notDeepEqual": "!loose(a, b)",
-	"strictEqual": "a == b", "deepStrictEqual": "deep(a, b)", "notStrictEqual notDeepStrictEqual": "a != b",
+	"strictEqual sameOrderedMembers sameDeepOrderedMembers": "a == b", "deepStrictEqual": "deep(a, b)", "notStrictEqual notDeepStrictEqual": "a != b",
 	"partialDeepStrictEqual deepInclude includeMembers includeDeepMembers containsSubset": "subset(a, b)", "sameMembers sameDeepMembers": "unordered(a, b)",
 	"match": "matches(a, b)", "doesNotMatch notMatch": "!matches(a, b)", "doesNotThrow doesNotReject": "!raises(a)", "snapshot": "snapshot(a)",
 	"isTrue": "a == true", "isFalse": "a == false", "isNotTrue": "a != true", "isNotFalse": "a != false",

@@ -24,6 +24,8 @@ func operatorFunction(dotted string) *tree.Node {
 func tableCall(callee string, args arguments) *tree.Node {
 	position, item := tree.Name("the position"), tree.Name("the item")
 	switch start := args.get(1, "start"); {
+	case callee == "zip" && len(args.positional) > 1 && isTrue(args.get(-1, "strict")):
+		return tree.Op("zipStrict", args.positional...)
 	case callee == "zip" && (len(args.positional) > 1 || args.get(0).Is(tree.KindSpread)):
 		return tree.Op("zip", args.positional...)
 	case callee == "filter" && len(args.positional) == 2 && !args.get(0).Is(tree.KindNil):

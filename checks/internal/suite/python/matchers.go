@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/lower"
@@ -54,7 +55,75 @@ func hamcrest(subject, matcher *tree.Node) *tree.Node {
 	case matcher.Is(tree.KindCall) && (name == "is_not" || name == "not_"):
 		return tree.Not(hamcrest(subject, matcher.Kid(1)))
 	case matcher.Is(tree.KindCall):
+		if composed := composedMatcher(subject, name, matcher.Kids[1:]); composed != nil {
+			return composed
+		}
 		return matched(name, append([]*tree.Node{subject}, matcher.Kids[1:]...))
 	}
 	return tree.Op("==", subject, matcher)
+}
+
+// composedMatcher lowers a PyHamcrest matcher that is made of others, or returns nil.
+func composedMatcher(subject *tree.Node, name string, args []*tree.Node) *tree.Node {
+	var parts []*tree.Node
+	joint := "&&"
+	switch name {
+	case "contains_exactly", "contains":
+		return tree.Op("==", subject, tree.List(plainItems(args)...))
+	case "contains_inanyorder":
+		return tree.Op("unordered", subject, tree.List(plainItems(args)...))
+	case "has_items":
+		for _, item := range plainItems(args) {
+			parts = append(parts, tree.Op("contains", subject, item))
+		}
+	case "any_of":
+		joint = "||"
+		fallthrough
+	case "all_of":
+		for _, arg := range args {
+			parts = append(parts, hamcrest(subject, arg))
+		}
+	case "has_properties", "has_property", "has_entry":
+		for _, field := range namedMatchers(args) {
+			part := tree.Index(subject, field.Kid(0))
+			if name != "has_entry" {
+				part = tree.Member(subject, field.Kid(0).Text)
+			}
+			parts = append(parts, hamcrest(part, field.Kid(1)))
+		}
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	return tree.Op(joint, parts...)
+}
+
+// plainItems takes the values out of equal_to.
+func plainItems(matchers []*tree.Node) []*tree.Node {
+	items := slices.Clone(matchers)
+	for i, item := range items {
+		if item.Is(tree.KindCall) && lastPart(item.Kid(0).Dotted()) == "equal_to" {
+			items[i] = item.Kid(1)
+		}
+	}
+	return items
+}
+
+// namedMatchers reads keywords, a dict, or names and matchers in turn, as pairs.
+func namedMatchers(args []*tree.Node) (pairs []*tree.Node) {
+	if len(args) == 1 && args[0].Is(tree.KindRecord) {
+		args = args[0].Kids
+	}
+	for i := 0; i < len(args); i++ {
+		switch {
+		case args[i].Is(tree.KindPair):
+			pairs = append(pairs, args[i])
+		case args[i].Is(tree.KindString) && i+1 < len(args):
+			pairs = append(pairs, tree.Field(args[i].Text, args[i+1]))
+			i++
+		default:
+			return nil
+		}
+	}
+	return pairs
 }

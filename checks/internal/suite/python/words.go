@@ -35,7 +35,8 @@ var mockAssertions = tree.Words{
 }.Spread()
 
 var attributes = tree.Words{
-	"called": "!empty(calls(a))", "call_count await_count": "len(calls(a))", "call_args": "calls(a)[-1]", "call_args_list mock_calls": "calls(a)",
+	"called": "!empty(calls(a))", "call_count await_count": "len(calls(a))", "call_args await_args": "calls(a)[-1]",
+	"call_args_list await_args_list mock_calls": "calls(a)",
 }.Spread()
 
 var constants = tree.Words{"mock.ANY": "any()", "typing.TYPE_CHECKING": "false", "math.inf": "1e308"}

@@ -14,23 +14,29 @@ func (e *entry) takeItemwise(from *pool) {
 	if list == nil {
 		return
 	}
-	var said []suite.Claim
+	var said []suite.Check
 	var heir *offer
 	for _, o := range slices.Concat(free(from.bySubject, list.Hash), free(from.byOwner, list.Hash)) {
 		if e.canFail(o) == holds && e.mayShare(o) && !o.check.Negated {
-			said, heir = append(said, itemwise(o.check.Claim)...), o
+			heir = o
+			for _, claim := range itemwise(o.check.Claim) {
+				said = append(said, suite.Check{Claim: claim, History: o.check.History})
+			}
 		}
 	}
-	one := suite.NewNumber(1)
-	isSingle := slices.ContainsFunc(said, func(c suite.Claim) bool {
-		return is(c, suite.Equal) && c.Subject.IsOp("len") && c.Subject.Arg(0).Same(list) && c.Expected.Same(one)
-	})
+	// A list has one item only until the next effect.
+	singleAfter := map[uint64]bool{}
+	for _, c := range said {
+		if is(c.Claim, suite.Equal) && c.Subject.IsOp("len") && c.Subject.Arg(0).Same(list) && c.Expected.Same(suite.NewNumber(1)) {
+			singleAfter[c.History] = true
+		}
+	}
 	isSaid := func(old suite.Claim) bool {
-		return slices.ContainsFunc(said, func(now suite.Claim) bool {
-			if isSingle {
-				return saysAsMuch(ofOnlyItem(old, list), ofOnlyItem(now, list))
+		return slices.ContainsFunc(said, func(now suite.Check) bool {
+			if singleAfter[now.History] {
+				return saysAsMuch(ofOnlyItem(old, list), ofOnlyItem(now.Claim, list))
 			}
-			return saysAsMuch(old, now)
+			return saysAsMuch(old, now.Claim)
 		})
 	}
 	if heir != nil && !slices.ContainsFunc(itemwise(e.check.Claim), func(old suite.Claim) bool { return !isSaid(old) }) {

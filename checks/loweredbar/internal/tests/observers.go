@@ -108,6 +108,9 @@ func isStillObserved(a *account, e *entry) bool {
 			claims = append(claims, o.check.Claim)
 		}
 	}
+	if e.check.Subject.IsOp("len") && !slices.ContainsFunc(claims, func(c suite.Claim) bool { return !is(c, suite.Contains, suite.Subset) }) {
+		return false // That a note is among the others does not say how many there are.
+	}
 	return isSpying(e.check.Subject) && !dropsValue(e.check.Claim, claims...) && slices.ContainsFunc(a.entries, func(other *entry) bool {
 		return other.outcome == holds && other.heir != nil && isWatching(other.heir.check.Subject) && recordOf(other.check.Subject).Same(recordOf(e.check.Subject))
 	})

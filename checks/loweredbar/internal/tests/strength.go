@@ -145,6 +145,8 @@ func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
 		return looser, true
 	case is(old, suite.Equal) && old.Expected.IsScalar() && old.Expected.IsZero() && is(now, suite.Truthy):
 		return rewritten, true // No value satisfies both.
+	case old.Relation == suite.Truthy && is(now, suite.IsType) && isBooleanType(now.Expected):
+		return looser, true
 	case isText(old) && isText(now) && old.Negated == now.Negated:
 		return compareText(old, now), true
 	case is(old, suite.Raises) && is(now, suite.IsType, suite.Is):
@@ -162,6 +164,10 @@ func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
 // is reports whether a claim is one of the relations, and not negated.
 func is(c suite.Claim, relations ...suite.Relation) bool {
 	return !c.Negated && slices.Contains(relations, c.Relation)
+}
+
+func isBooleanType(v *suite.Value) bool {
+	return v != nil && (strings.EqualFold(v.Text, "bool") || strings.EqualFold(v.Text, "boolean"))
 }
 
 func throws(c suite.Claim) bool { return is(c, suite.Raises) }

@@ -85,11 +85,17 @@ func partsImply(parts []*offer, whole suite.Claim) bool {
 			said = append(said, check.Expected)
 		}
 	}
-	covered := true
+	covered := !holdsEmpty(whole.Expected) || slices.ContainsFunc(said, func(v *suite.Value) bool { return v == nil || v.IsZero() || v.Computed || holdsEmpty(v) })
 	eachLeaf(whole.Expected, func(leaf *suite.Value) {
 		covered = covered && slices.ContainsFunc(said, func(v *suite.Value) bool { return v.Holds(leaf) || v == nil && leaf.IsZero() })
 	})
 	return covered
+}
+
+// holdsEmpty reports whether a value has an empty list in it, which has no leaf to look for.
+func holdsEmpty(v *suite.Value) (found bool) {
+	v.Walk(func(part *suite.Value) { found = found || part.Is(tree.KindList) && len(part.Args) == 0 })
+	return found
 }
 
 // eachLeaf visits the values inside lists and records, without the keys.
