@@ -67,6 +67,19 @@ func (c *comparison) isInEditedTest(line suite.Place) bool {
 	})
 }
 
+// withoutSharedHooks leaves out the checks that a hook made after a gone test, and
+// still makes after others, unless the test had no more.
+func withoutSharedHooks(a *account, lost []*entry) []*entry {
+	own := slices.DeleteFunc(slices.Clone(lost), func(e *entry) bool {
+		site, test := e.check.Site, a.Before
+		return site.Path != test.Path && !test.Row && len(a.all.byClaim[e.check.Hash()]) > 0
+	})
+	if len(own) == 0 {
+		return lost
+	}
+	return own
+}
+
 // newCallerOf finds the test that has taken up the call, with its own input, that a check was on.
 func (c *comparison) newCallerOf(e *entry) *suite.Test {
 	call := baseOf(e.check.Subject, func(v *suite.Value) bool { return v.Is(tree.KindCall) && len(literals(v)) > 0 })

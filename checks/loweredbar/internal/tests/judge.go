@@ -52,6 +52,7 @@ func (c *comparison) judgeGone(a *account, lost []*entry) {
 	if len(a.entries) == 0 && c.stepsSurvive(a.Before) {
 		return
 	}
+	lost = withoutSharedHooks(a, lost)
 	uses := usesOf(a.Before)
 	uses.Title += " " + c.cut(c.input.Change.Before, a.Before.Place)
 	deletedWithFile := c.ask(func(s *subject.Change) (bool, error) { return s.DeletesSubjectOf(a.Before.Path, uses), nil })
