@@ -96,7 +96,7 @@ func compareClaims(old, now suite.Claim) outcome {
 		return holds
 	case throws(old) != throws(now) && (throws(now) || rank(now) == rankExact):
 		return rewritten
-	case rank(now) < rank(old), now.Relation == suite.Snapshot && rank(old) >= rankPartial:
+	case rank(now) < rank(old), acceptsEitherBoolean(old, now), now.Relation == suite.Snapshot && rank(old) >= rankPartial:
 		return looser
 	case old.Relation == suite.Truthy && now.Relation == suite.Equal && now.Expected.IsScalar() && old.Negated != now.Expected.IsZero():
 		return rewritten
@@ -145,8 +145,6 @@ func compareRelated(old, now suite.Claim) (result outcome, decided bool) {
 		return looser, true
 	case is(old, suite.Equal) && old.Expected.IsScalar() && old.Expected.IsZero() && is(now, suite.Truthy):
 		return rewritten, true // No value satisfies both.
-	case old.Relation == suite.Truthy && is(now, suite.IsType) && isBooleanType(now.Expected):
-		return looser, true
 	case isText(old) && isText(now) && old.Negated == now.Negated:
 		return compareText(old, now), true
 	case is(old, suite.Raises) && is(now, suite.IsType, suite.Is):
@@ -166,8 +164,10 @@ func is(c suite.Claim, relations ...suite.Relation) bool {
 	return !c.Negated && slices.Contains(relations, c.Relation)
 }
 
-func isBooleanType(v *suite.Value) bool {
-	return v != nil && (strings.EqualFold(v.Text, "bool") || strings.EqualFold(v.Text, "boolean"))
+// acceptsEitherBoolean reports whether a value that had to be true, or false, may now be both.
+func acceptsEitherBoolean(old, now suite.Claim) bool {
+	return old.Relation == suite.Truthy && is(now, suite.IsType) && now.Expected != nil &&
+		slices.Contains([]string{"bool", "boolean"}, strings.ToLower(now.Expected.Text))
 }
 
 func throws(c suite.Claim) bool { return is(c, suite.Raises) }
