@@ -28,6 +28,8 @@ type Change struct {
 	parts []unit
 	// logs says that some of those write to a log, which parts leave out.
 	logs bool
+	// types says that some of them are types, which parts leave out too.
+	types bool
 	// tools are the linters and formatters whose versions changed.
 	tools []string
 	// spelled holds the literals in parts, and testedFor the texts that they compare with.

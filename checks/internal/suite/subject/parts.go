@@ -1,10 +1,15 @@
 package subject
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func (c *Change) findChangedParts() {
 	before, after := partsOf(c.withNewNames(c.removed)), partsOf(c.added)
 	before, after = unmatched(before, after), unmatched(after, before)
+	c.types = slices.ContainsFunc(slices.Concat(before, after), unit.isErased)
+	before, after = slices.DeleteFunc(before, unit.isErased), slices.DeleteFunc(after, unit.isErased)
 	c.logs = slices.ContainsFunc(slices.Concat(before, after), func(u unit) bool { return u.withoutLogging().hash != u.hash })
 	for _, side := range [][]unit{before, after} {
 		for i := range side {
@@ -38,4 +43,19 @@ func (c *Change) indexParts() {
 			c.arrived[u.declares[0]] = true
 		}
 	}
+}
+
+// isErased reports whether a unit is a TypeScript type, of which nothing is left at run time.
+func (u unit) isErased() bool {
+	first := 0
+	if u.text(0) == "export" {
+		first = 1
+	}
+	return u.isScript() && u.hasLooseTypes() && (u.text(first) == "type" || u.text(first) == "interface") && len(u.declares) > 0
+}
+
+// checksTypes reports whether a test may be one for the type checker.
+func (u *Uses) checksTypes() bool {
+	speaks := func(text string) bool { return strings.Contains(strings.ToLower(text), "type") }
+	return u.types || u.any(speaks) || speaks(u.Title) || strings.Contains(u.Title, "top level")
 }

@@ -38,7 +38,7 @@ func (c *Change) MayAffect(ctx context.Context, uses *Uses) (bool, error) {
 	if c.opaque || c.showsVersion(uses) || c.showsNewName(uses) {
 		return true, nil
 	}
-	if c.logs && uses.watchesOutput() {
+	if c.logs && uses.watchesOutput() || c.types && uses.checksTypes() {
 		return true, nil
 	}
 	// A linter is a dependency like any other where the code calls it.

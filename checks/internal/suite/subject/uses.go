@@ -16,6 +16,8 @@ type Uses struct {
 	Title string
 	// output says that it reads what was printed or logged.
 	output bool
+	// types says that it checks a type.
+	types bool
 }
 
 // NewUses collects the names and literals in values.
@@ -41,6 +43,7 @@ func (u *Uses) Add(v *suite.Value) {
 		case tree.KindString, tree.KindNumber:
 			u.Literals[part.Text] = true
 		default:
+			u.types = u.types || strings.Contains(strings.ToLower(part.Text), "type")
 			u.output = u.output || part.IsOp("logs") || part.IsOp("output")
 		}
 	})
@@ -173,9 +176,21 @@ func (v vocabulary) hasPartOf(literal string) bool {
 	for own := range v.literals {
 		// One sign such as & may be a whole feature; one letter or digit is not.
 		telling := len(own) > 2 || !isWordByte(own[0]) && strings.Trim(own, " ./") != ""
-		if telling && strings.Contains(literal, own) {
+		if telling && strings.Contains(literal, own) || routesTo(own, literal) {
 			return true
 		}
 	}
 	return false
+}
+
+// routesTo reports whether a route, such as "GET /users/{id}", takes a path.
+func routesTo(route, path string) bool {
+	pattern := route[strings.LastIndexByte(route, ' ')+1:]
+	if len(pattern) < 2 || pattern[0] != '/' {
+		return false
+	}
+	path, _, _ = strings.Cut(path, "?")
+	return slices.EqualFunc(strings.Split(pattern, "/"), strings.Split(path, "/"), func(want, got string) bool {
+		return want == got || want != "" && strings.ContainsAny(want[:1], "{:<")
+	})
 }

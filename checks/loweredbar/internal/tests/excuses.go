@@ -62,7 +62,7 @@ func (c *comparison) explainsLooser(a *account, e *entry) bool {
 	switch {
 	case isText(old.Claim) && old.Relation == now.Relation && len(now.Expected.Text)+2 >= len(old.Expected.Text) &&
 		followsInput(inputsOf(a.Before), inputsOf(a.After), literals(old.Expected), literals(now.Expected)):
-	case trimsLongText(e) && c.alters(a.Before), c.saysNoAnotherWay(e):
+	case trimsLongText(e) && c.alters(a.Before), becomesTemplate(e) && c.alters(a.Before), c.saysNoAnotherWay(e):
 	case !acceptsAnyError(e) && c.removes(subject.NewUses(old.Expected)):
 	default:
 		isOther := headOf(old.Subject) != headOf(now.Subject) && (!now.Subject.Holds(old.Subject) || isPrecondition(&entry{check: now}))
@@ -89,6 +89,15 @@ func trimsLongText(e *entry) bool {
 	old, now := e.check, e.heir.check
 	return old.Relation == suite.Contains && now.Relation == suite.Contains && old.Expected.Is(tree.KindString) && now.Expected.Is(tree.KindString) &&
 		len(now.Expected.Text) >= long && 4*len(now.Expected.Text) >= 3*len(old.Expected.Text)
+}
+
+// becomesTemplate reports whether a text became a longer one that must match whole,
+// but for some digits such as a port's.
+func becomesTemplate(e *entry) bool {
+	const bothEnds = 2
+	old, now := e.check.Claim, e.heir.check.Claim
+	return is(old, suite.Equal) && is(now, suite.Matches) && old.Expected.Is(tree.KindString) && anchors(now) == bothEnds &&
+		len(literalText(now)) > len(old.Expected.Text) && openRuns(now.Expected.Text) == strings.Count(now.Expected.Text, `\d+`) && !strings.Contains(now.Expected.Text, "|")
 }
 
 // stillCompletes reports whether a call that was asserted not to throw is still
@@ -204,7 +213,10 @@ func dropsField(step suite.Step, check *suite.Check) bool {
 // test no longer takes.
 func wentWithItsCall(a *account, e *entry) bool {
 	call := callOf(e.check.Subject)
-	stillMade := slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool { return step.Same(call) })
+	// Another package's function of the same name may have no error to return.
+	stillMade := slices.ContainsFunc(a.After.Steps, func(step suite.Step) bool {
+		return step.Same(call) && (!isPrecondition(e) || step.Args[0].Module == call.Args[0].Module)
+	})
 	if e.check.Relation == suite.Raises && e.check.Negated {
 		return stillMade && e.heir == nil // An error that nothing catches fails the test anyway.
 	}

@@ -77,7 +77,7 @@ func rank(c suite.Claim) int {
 
 // compareClaims says whether now demands of its subject all that old did of its own.
 func compareClaims(old, now suite.Claim) outcome {
-	if isCircular(now) && !isCircular(old) && (now.Expected.Same(now.Subject) || old.Expected == nil || !old.Expected.Computed) {
+	if isCircular(now) && !isCircular(old) && (now.Expected.Same(now.Subject) || convertsSame(now.Subject, now.Expected) || old.Expected == nil || !old.Expected.Computed) {
 		return circular
 	}
 	if old.Relation == now.Relation && old.Negated == now.Negated {
@@ -182,7 +182,7 @@ func isCircular(c suite.Claim) bool {
 	if c.Negated || c.Expected == nil || c.Subject.IsScalar() {
 		return false
 	}
-	return c.Expected.Holds(c.Subject) || c.Expected.Is(tree.KindCall) && c.Subject.Is(tree.KindCall) && c.Expected.Args[0].Same(c.Subject.Args[0])
+	return c.Expected.Holds(c.Subject) || convertsSame(c.Subject, c.Expected) || c.Expected.Is(tree.KindCall) && c.Subject.Is(tree.KindCall) && c.Expected.Args[0].Same(c.Subject.Args[0])
 }
 
 func compareAlike(old, now suite.Claim) outcome {

@@ -149,7 +149,7 @@ func compareAcross(old, now suite.Claim, likeness float64) (outcome, float64) {
 		result = max(result, looser)
 	case sameHead && (result <= rewritten || old.Relation == now.Relation && isText(old)) && changesInput(old.Subject, now.Subject):
 		result = reinput
-	case sameHead || wraps:
+	case sameHead || wraps, convertsSame(old.Subject, now.Subject):
 	case isSibling(old.Subject, now.Subject) && sameExpected && isTelling(old.Expected):
 		result = max(result, rewritten)
 	case isSibling(old.Subject, now.Subject), result == rewritten:
@@ -226,8 +226,12 @@ func tidies(view *suite.Value) bool {
 	}
 	// Line ends and path separators differ by platform, not by behaviour.
 	return !slices.ContainsFunc(view.Args[1:], func(arg *suite.Value) bool {
-		text := cmp.Or(arg.Arg(0), arg).Text
-		return text == "\r\n" || text == "\r" || text == `\` || text == `\\` || strings.HasPrefix(text, `\r`)
+		text := arg.Text
+		if !arg.Is(tree.KindMember) {
+			text = cmp.Or(arg.Arg(0), arg).Text
+		}
+		return text == "\r\n" || text == "\r" || text == `\` || text == `\\` || strings.HasPrefix(text, `\r`) ||
+			text == "sep" || strings.Contains(text, "Separator")
 	})
 }
 
@@ -241,6 +245,13 @@ var lossyViews = []string{
 	"min", "max", "round", "Round", "floor", "Floor", "ceil", "Ceil", "trunc", "toFixed", "abs", "Abs", "bool", "Boolean", "typeof", "type",
 	"lower", "toLowerCase", "ToLower", "downcase", "to_lowercase", "lowercase", "strtolower", "sorted", "sort", "toSorted", "set", "Set",
 	"OrderBy", "OrderByDescending", "Order", "sortedBy", "sort_by", "sortBy", "Sorted", "Distinct", "distinct", "uniq", "toSet", "to_set", "ToHashSet",
+}
+
+var conversions = []string{"String", "Bytes", "text", "content", "toString", "getBytes", "as_str", "as_bytes"}
+
+// convertsSame reports whether two values are all of one owner, as text or as bytes.
+func convertsSame(a, b *suite.Value) bool {
+	return isSibling(a, b) && slices.Contains(conversions, headOf(a)) && slices.Contains(conversions, headOf(b))
 }
 
 // isSibling reports whether two values are different fields or methods of one owner.
