@@ -9,6 +9,9 @@ import (
 )
 
 func (m *machine) assert(n *node, s *scope) *value {
+	if m.asserted = n.Kid(0); m.asserted.Is(tree.KindOp) && m.asserted.Text == "!" {
+		m.asserted = m.asserted.Kid(0)
+	}
 	condition := m.eval(n.Kid(0), s)
 	if holds, known := truth(condition); known && !holds {
 		m.fail(s.place(n))

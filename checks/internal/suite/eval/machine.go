@@ -71,6 +71,8 @@ type machine struct {
 	guards []guard
 	// repeating counts the loops around the current node whose turns are not known.
 	repeating int
+	// asserted is the condition of the assertion being evaluated, less any negation.
+	asserted *node
 	// failed says that the innermost branch fails the test.
 	failed bool
 	// inert says why an assertion here could not fail the test.

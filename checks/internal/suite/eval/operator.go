@@ -74,7 +74,9 @@ func (m *machine) operator(n *node, s *scope) *value {
 // applyOperator evaluates an operator that takes all of its operands as values.
 func (m *machine) applyOperator(n *node, s *scope) *value {
 	operands := m.evalAll(n.Kids, s)
-	if len(operands) == 2 && (n.Text == "==" || n.Text == "!=") {
+	// A branch may take an error class to exist; an assertion asks whether it does.
+	asksForClass := n == m.asserted && slices.ContainsFunc(operands, namesError)
+	if len(operands) == 2 && (n.Text == "==" || n.Text == "!=") && !asksForClass {
 		if equal := m.objectsEqual(operands[0], operands[1], s.place(n)); equal != nil && n.Text == "!=" {
 			return not(equal)
 		} else if equal != nil {

@@ -167,8 +167,10 @@ func (u *unit) isConstant() bool {
 }
 
 func (u *unit) branches() (count int) {
-	for _, t := range u.tokens {
-		if t.kind != quoted && branchKeywords[t.text] {
+	for i, t := range u.tokens {
+		// No test names an operator's method, so its loss counts like a branch's.
+		isOperator := u.text(i-1) == "def" && (t.kind == symbol || strings.HasPrefix(t.text, "__") && t.text != "__init__")
+		if t.kind != quoted && branchKeywords[t.text] || isOperator {
 			count++
 		}
 	}
