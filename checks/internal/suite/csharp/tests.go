@@ -114,6 +114,8 @@ func (r *reader) tabulate(n *lower.Node, marks lower.Marks, params []*tree.Node,
 			row := rowOf(lower.Append(lower.Positional(mark.Args), mark.Named("ExpectedResult"))).At(mark.Span)
 			if isSkipped(mark) {
 				row = tree.Op("skipped", row).At(mark.Span)
+			} else if conditions := r.skipsOfRow(n, mark); conditions != nil {
+				row = tree.Op("skipped", row, tree.Func("", nil, conditions...)).At(mark.Span)
 			}
 			rows.Kids = append(rows.Kids, row)
 		case "MemberData", "TestCaseSource", "DynamicData", "ClassData":
@@ -131,6 +133,16 @@ func (r *reader) tabulate(n *lower.Node, marks lower.Marks, params []*tree.Node,
 		rows = rows.Kid(0).Kid(0)
 	}
 	return tree.Each(pattern, rows, test).At(n.Span)
+}
+
+// skipsOfRow lowers the #if directives around one row of a method.
+func (r *reader) skipsOfRow(method *lower.Node, row lower.Mark) (found []*tree.Node) {
+	for _, each := range r.regions {
+		if each.Start < row.Start && row.Start < each.stop && each.stop < method.End {
+			found = append(found, lower.SkipIf(tree.Not(each.when), each.Span))
+		}
+	}
+	return found
 }
 
 // rowOf is the arguments of one run. A single one stands for itself, as in TheoryData<T>.
