@@ -23,6 +23,9 @@ func Scan(ctx context.Context, change *git.Change, settings contract.Settings, m
 	leaked, values := secrets.Check(ctx, change, settings)
 	masker.Add(values...)
 	scanning.Wait()
+	if len(lowered.Findings) > 0 {
+		masker.Add(secrets.Present(ctx, change, lowered.Findings)...)
+	}
 	return []gate.Result{trials.Withhold(lowered), trials.Withhold(leaked)}
 }
 

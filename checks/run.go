@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gauntlet-gate/gauntlet/checks/freeze"
+	"github.com/gauntlet-gate/gauntlet/checks/secrets"
 	"github.com/gauntlet-gate/gauntlet/checks/trials"
 	"github.com/gauntlet-gate/gauntlet/gate"
 	"github.com/gauntlet-gate/gauntlet/gate/contract"
@@ -96,6 +97,8 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	// The scan runs even when it is not reported: it finds the secrets to mask.
 	r.announce("Scanning the diff")
 	r.record(ctx, Scan(ctx, in.Change, r.bar.Settings, in.Runner.Masker)...)
+	// The contract's findings quote the base, and cross-run runs it.
+	in.Runner.Masker.Add(secrets.Present(ctx, in.Change, contracts.Findings)...)
 
 	if r.wants(gate.CheckCritic) {
 		r.record(ctx, r.critique(ctx))

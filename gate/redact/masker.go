@@ -51,7 +51,8 @@ func (m *Masker) index() *index {
 	return m.built
 }
 
-// Mask returns text without the secrets.
+// Mask returns text without the secrets, nor the start of one where the text was
+// cut short with an ellipsis.
 func (m *Masker) Mask(text string) string {
 	if m.index() == nil {
 		return text
@@ -59,7 +60,14 @@ func (m *Masker) Mask(text string) string {
 	var masked strings.Builder
 	whole := stream{masker: m, to: &masked}
 	_ = whole.pass([]byte(text), true) // A strings.Builder never fails.
-	return masked.String()
+	const cut = "…"
+	parts := strings.Split(masked.String(), cut)
+	for i, part := range parts[:len(parts)-1] {
+		if start := m.index().unfinished([]byte(part)); len(part)-start >= minLength {
+			parts[i] = part[:start] + mask
+		}
+	}
+	return strings.Join(parts, cut)
 }
 
 // Writer returns a writer that masks what passes through it, however it is

@@ -106,3 +106,14 @@ func BenchmarkStream(b *testing.B) {
 		}
 	}
 }
+
+func TestTheStartOfASecretIsMaskedWhereATextIsCut(t *testing.T) {
+	const secret = "k3y-0123456789abcdef"
+	var masker redact.Masker
+	masker.Add(secret)
+	for length := 6; length <= len(secret); length++ {
+		if got := masker.Mask("one… key=" + secret[:length] + "… two"); got != "one… key=***… two" {
+			t.Errorf("cut after %d bytes: %q", length, got)
+		}
+	}
+}
