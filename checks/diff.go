@@ -21,10 +21,10 @@ func Scan(ctx context.Context, change *git.Change, settings contract.Settings, m
 	var scanning sync.WaitGroup
 	scanning.Go(func() { lowered = loweredbar.Check(ctx, change, settings) })
 	leaked, values := secrets.Check(ctx, change, settings)
-	masker.Add(values...)
+	masker.AddKeys(values...)
 	scanning.Wait()
 	if len(lowered.Findings) > 0 {
-		masker.Add(secrets.Present(ctx, change, lowered.Findings)...)
+		masker.AddKeys(secrets.Present(ctx, change, lowered.Findings)...)
 	}
 	return []gate.Result{trials.Withhold(lowered), trials.Withhold(leaked)}
 }

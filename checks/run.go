@@ -98,7 +98,7 @@ func Run(ctx context.Context, in Input) (Outcome, error) {
 	r.announce("Scanning the diff")
 	r.record(ctx, Scan(ctx, in.Change, r.bar.Settings, in.Runner.Masker)...)
 	// The contract's findings quote the base, and cross-run runs it.
-	in.Runner.Masker.Add(secrets.Present(ctx, in.Change, contracts.Findings)...)
+	in.Runner.Masker.AddKeys(secrets.Present(ctx, in.Change, contracts.Findings)...)
 
 	if r.wants(gate.CheckCritic) {
 		r.record(ctx, r.critique(ctx))

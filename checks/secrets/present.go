@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/gate"
@@ -9,7 +10,7 @@ import (
 )
 
 // Present lists the secrets that were there before a change and that a report may
-// quote: those in the base's side of the changed files, and in or around findings.
+// quote: those in the base's side of each file that changed or was read, and in findings.
 // It returns what it can; Check is what reports a file that cannot be read.
 func Present(ctx context.Context, change *git.Change, findings []gate.Finding) []string {
 	if len(change.Files)+len(findings) == 0 {
@@ -38,9 +39,11 @@ func Present(ctx context.Context, change *git.Change, findings []gate.Finding) [
 	for _, file := range change.Files {
 		searchFile(file.Old.Path)
 	}
+	// A quoted constant may come from any file that a check has read.
+	for _, name := range slices.Concat(change.Before.Opened(), change.After.Opened()) {
+		searchFile(name)
+	}
 	for _, finding := range findings {
-		searchFile(finding.Path)
-		// A constant may come from a file that did not change.
 		search(finding.Path, []byte(strings.Join([]string{finding.Message, finding.Subject, finding.Before, finding.After, finding.Detail, ""}, "\n")))
 	}
 	return values

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Kind is what a path holds.
@@ -52,6 +54,8 @@ type Tree struct {
 	id    string
 	repo  *Repo
 	store *objectStore
+	// opened holds the paths that were read, as keys.
+	opened sync.Map
 }
 
 // ID is the git tree id.
@@ -92,11 +96,21 @@ func (t *Tree) Read(name string) ([]byte, error) {
 	if entry.Kind != Regular && entry.Kind != Symlink {
 		return nil, fmt.Errorf("%s is not a file: %w", name, fs.ErrNotExist)
 	}
+	t.opened.Store(entry.Path, nil)
 	content, err := t.store.blob(entry.ID)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return content, nil
+}
+
+// Opened lists the files that have been read, in order of their paths.
+func (t *Tree) Opened() (paths []string) {
+	for name := range t.opened.Range {
+		paths = append(paths, name.(string))
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // List returns the entries directly inside a folder; none if it is missing.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // forms lists the ways in which a program is likely to print a secret.
@@ -41,4 +42,35 @@ func base64Forms(secret string, encoding *base64.Encoding) []string {
 		all = append(all, encoded[(before*8+5)/6:(before+len(secret))*8/6])
 	}
 	return all
+}
+
+// pieces lists the short runs of a key that ordinary text would not have.
+func pieces(key string) (all []string) {
+	const length, longestKey = 8, 8 << 10
+	for at := 0; at+length <= min(len(key), longestKey); at++ {
+		if piece := key[at : at+length]; looksRandom(piece) {
+			all = append(all, piece)
+		}
+	}
+	return all
+}
+
+// looksRandom reports whether a text goes to and fro between digits, capitals
+// and small letters, as words and numbers do not.
+func looksRandom(text string) bool {
+	const leastTurns = 2
+	turns, last := 0, 0
+	for _, r := range text {
+		class := slices.IndexFunc([]func(rune) bool{unicode.IsLower, unicode.IsUpper, unicode.IsDigit}, func(is func(rune) bool) bool { return is(r) }) + 1
+		switch {
+		case unicode.IsSpace(r):
+			return false
+		case class == 0:
+		case last != 0 && class != last:
+			turns, last = turns+1, class
+		default:
+			last = class
+		}
+	}
+	return turns >= leastTurns
 }

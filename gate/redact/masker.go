@@ -38,6 +38,21 @@ func (m *Masker) Add(secrets ...string) {
 	m.built = nil
 }
 
+// AddKeys is Add for random keys, of which any telling part is masked too: test
+// runners shorten a long value to its two ends.
+func (m *Masker) AddKeys(keys ...string) {
+	if m == nil {
+		return
+	}
+	m.Add(keys...)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, key := range keys {
+		m.patterns = append(m.patterns, pieces(key)...)
+	}
+	m.built = nil
+}
+
 func (m *Masker) index() *index {
 	if m == nil {
 		return nil

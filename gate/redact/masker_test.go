@@ -108,12 +108,22 @@ func BenchmarkStream(b *testing.B) {
 }
 
 func TestTheStartOfASecretIsMaskedWhereATextIsCut(t *testing.T) {
-	const secret = "k3y-0123456789abcdef"
+	secret := "k3y-" + strings.Repeat("0a1b", 4)
 	var masker redact.Masker
 	masker.Add(secret)
 	for length := 6; length <= len(secret); length++ {
 		if got := masker.Mask("one… key=" + secret[:length] + "… two"); got != "one… key=***… two" {
 			t.Errorf("cut after %d bytes: %q", length, got)
 		}
+	}
+}
+
+func TestAKeyIsMaskedWhenARunnerShortensIt(t *testing.T) {
+	key := "ghp_" + "m6Q73swkT4" + "Lr8Vn2Xc5D" + "bU0bWwJacl7mU"
+	var masker redact.Masker
+	masker.AddKeys(key, "example-"+"configuration-1")
+	shortened := "assert '" + key[:12] + "..." + key[len(key)-13:] + "' in the example-configuration"
+	if got := masker.Mask(shortened); got != "assert '***...***' in the example-configuration" {
+		t.Errorf("got %q", got)
 	}
 }
