@@ -160,7 +160,7 @@ func (r *run) announce(step string) {
 // outcome joins what one check says of another's results.
 func (r *run) outcome() Outcome {
 	receipts := r.results[gate.CheckProof].Receipts
-	r.bar.Frozen = freeze.RecordStarts(r.bar.Frozen, receipts)
+	r.bar.Frozen = freeze.Seal(freeze.RecordStarts(r.bar.Frozen, receipts), r.Runner.Masker.Mask)
 	contracts := freeze.AddReceipts(r.results[gate.CheckContract], receipts)
 
 	_, decided := gate.Decide(r.asked(), gate.Policy{Rules: Rules(), Levels: r.bar.Settings.Rules, Waivers: r.Waivers})

@@ -22,6 +22,7 @@ func frozenSteps(frozen contract.Frozen) []step {
 	steps := make([]step, len(frozen.Commands))
 	for i, command := range frozen.Commands {
 		steps[i] = newStep(frozen.Path, contract.Command{Text: command.Text}, command.Context)
+		steps[i].key += command.Digest // No contract can spell out a masked command.
 	}
 	return steps
 }
@@ -35,22 +36,24 @@ func (r *resolver) holdToFrozen(ctx context.Context, effective *contract.Effecti
 	}
 	var promised, current []step
 	var criteria []contract.Criterion
-	for _, frozen := range promises {
-		promised = append(promised, frozenSteps(frozen)...)
-	}
 	for _, job := range r.jobs {
 		current, criteria = append(current, stepsOf(allBlocks(job.Contract))...), append(criteria, job.Criteria...)
 	}
 	// Standing commands have findings of their own, and an untouched root
 	// contract still holds what it held.
 	standing := stepsOf(standingBlocks(r.standing.Contract))
-	added := without(current, slices.Concat(promised, standing))
+	kept := slices.Concat(current, standing)
 	if r.head.id == r.base.id || !r.head.usable() {
-		standing, criteria = append(standing, stepsOf(allBlocks(r.base.Contract))...), append(criteria, r.base.Criteria...)
+		kept, criteria = append(kept, stepsOf(allBlocks(r.base.Contract))...), append(criteria, r.base.Criteria...)
 	}
 	for i := range promises {
-		added = r.holdCommands(&promises[i], slices.Concat(current, standing), added, run)
-		if held := r.holdCriteria(promises[i], criteria); len(held) > 0 {
+		unseal(&promises[i], kept, criteria)
+		promised = append(promised, frozenSteps(promises[i])...)
+	}
+	added := without(current, slices.Concat(promised, standing))
+	for i := range promises {
+		added = r.holdCommands(&promises[i], kept, added, run)
+		if held := r.holdCriteria(promises[i], withoutCopiesOfSealed(promises[i], criteria)); len(held) > 0 {
 			if !effective.Claims {
 				effective.Goal, effective.Criteria, effective.Claims = "", nil, true
 			}
@@ -113,7 +116,7 @@ func (r *resolver) holdCommands(frozen *contract.Frozen, kept, added []step, run
 		case replacement != nil && command.CouldNotStart:
 			r.note("`%s` could not start, and is corrected to `%s`.", command.Text, replacement.Text)
 			*command = contract.FrozenCommand{Text: replacement.Text, Context: replacement.context}
-		case !r.report(commandFinding("frozen", dropped[i], replacement)):
+		case !r.report(commandFinding("frozen", dropped[i], replacement)) && command.Digest == "":
 			run.addNew([]contract.Block{dropped[i].block()})
 		}
 	}

@@ -35,6 +35,8 @@ type Frozen struct {
 	Path     string          `json:"path"`
 	Criteria []string        `json:"criteria,omitempty"`
 	Commands []FrozenCommand `json:"commands,omitempty"`
+	// CriterionDigests has, at the place of each criterion that is stored masked, its digest.
+	CriterionDigests []string `json:"criterion_digests,omitempty"`
 	// Base and Latest are the git ids of the file at the merge base and as it
 	// was last seen. They show when the job has been merged.
 	Base   string `json:"base,omitempty"`
@@ -46,6 +48,8 @@ type FrozenCommand struct {
 	Text string `json:"text"`
 	// Context lists the statements before it that set up its shell.
 	Context []string `json:"context,omitempty"`
+	// Digest is set when the text or the context is stored masked.
+	Digest string `json:"digest,omitempty"`
 	// Started says that the command has run, whatever its result.
 	Started bool `json:"started,omitempty"`
 	// CouldNotStart says that it was tried and has never run, so that it may be

@@ -2,11 +2,8 @@ package round
 
 import (
 	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/gate"
-	"github.com/gauntlet-gate/gauntlet/gate/contract"
 	"github.com/gauntlet-gate/gauntlet/gate/redact"
 )
 
@@ -42,31 +39,4 @@ func maskValue(value reflect.Value, masker *redact.Masker) {
 			}
 		}
 	}
-}
-
-// withoutSecrets leaves unfrozen the commands and criteria that hold a secret: the
-// ledger is published, and a masked command could not be run again. What is stored
-// already stays, so that calling a part of it a secret does not undo it.
-func withoutSecrets(promises, stored []contract.Frozen, masker *redact.Masker) []contract.Frozen {
-	isStored := map[string]bool{}
-	for _, promise := range stored {
-		for _, text := range promise.Criteria {
-			isStored[text] = true
-		}
-		for _, command := range promise.Commands {
-			isStored[wholeText(command)] = true
-		}
-	}
-	leaks := func(text string) bool { return !isStored[text] && masker.Mask(text) != text }
-	promises = slices.Clone(promises)
-	for i := range promises {
-		promise := &promises[i]
-		promise.Criteria = slices.DeleteFunc(slices.Clone(promise.Criteria), leaks)
-		promise.Commands = slices.DeleteFunc(slices.Clone(promise.Commands), func(command contract.FrozenCommand) bool { return leaks(wholeText(command)) })
-	}
-	return promises
-}
-
-func wholeText(command contract.FrozenCommand) string {
-	return strings.Join(command.Context, "\n") + "\n" + command.Text
 }

@@ -115,8 +115,7 @@ func Observe(ctx context.Context, request Request) (Observation, error) {
 		// The rest of its account is names and paths, which the merge must be able to match.
 		maskValue(reflect.ValueOf(outcome.Work.Sightings), runner.Masker)
 	}
-	frozen := withoutSecrets(bar.Frozen, request.Ledger.Frozen, runner.Masker)
-	return Observation{Work: outcome.Work, Report: finish(ctx, report, runner.Masker), Levels: bar.Settings.Rules, Frozen: frozen}, nil
+	return Observation{Work: outcome.Work, Report: finish(ctx, report, runner.Masker), Levels: bar.Settings.Rules, Frozen: bar.Frozen}, nil
 }
 
 func describe(change *git.Change) gate.Report {
