@@ -47,13 +47,13 @@ func (r *resolver) holdToFrozen(ctx context.Context, effective *contract.Effecti
 		kept, criteria = append(kept, stepsOf(allBlocks(r.base.Contract))...), append(criteria, r.base.Criteria...)
 	}
 	for i := range promises {
-		unseal(&promises[i], kept, criteria)
+		unseal(&promises[i], kept)
 		promised = append(promised, frozenSteps(promises[i])...)
 	}
 	added := without(current, slices.Concat(promised, standing))
 	for i := range promises {
 		added = r.holdCommands(&promises[i], kept, added, run)
-		if held := r.holdCriteria(promises[i], withoutCopiesOfSealed(promises[i], criteria)); len(held) > 0 {
+		if held := r.holdCriteria(openCriteria(promises[i], criteria)); len(held) > 0 {
 			if !effective.Claims {
 				effective.Goal, effective.Criteria, effective.Claims = "", nil, true
 			}
@@ -112,11 +112,13 @@ func (r *resolver) holdCommands(frozen *contract.Frozen, kept, added []step, run
 		if replacement != nil {
 			used = append(used, *replacement)
 		}
+		finding := commandFinding("frozen", dropped[i], replacement)
+		finding.Before += digestNote(command.Digest)
 		switch {
 		case replacement != nil && command.CouldNotStart:
 			r.note("`%s` could not start, and is corrected to `%s`.", command.Text, replacement.Text)
 			*command = contract.FrozenCommand{Text: replacement.Text, Context: replacement.context}
-		case !r.report(commandFinding("frozen", dropped[i], replacement)) && command.Digest == "":
+		case !r.report(finding) && command.Digest == "":
 			run.addNew([]contract.Block{dropped[i].block()})
 		}
 	}

@@ -43,8 +43,8 @@ func sealCommand(command *contract.FrozenCommand, as step, mask func(string) str
 	}
 }
 
-// unseal gives its text back to each sealed promise that the contracts still hold.
-func unseal(promise *contract.Frozen, steps []step, criteria []contract.Criterion) {
+// unseal gives its text back to each sealed command that the contracts still hold.
+func unseal(promise *contract.Frozen, steps []step) {
 	for i := range promise.Commands {
 		command := &promise.Commands[i]
 		if command.Digest == "" {
@@ -54,30 +54,42 @@ func unseal(promise *contract.Frozen, steps []step, criteria []contract.Criterio
 			command.Text, command.Context, command.Digest = steps[at].Text, steps[at].context, ""
 		}
 	}
-	promise.Criteria, promise.CriterionDigests = slices.Clone(promise.Criteria), slices.Clone(promise.CriterionDigests)
-	for i, digest := range promise.CriterionDigests[:min(len(promise.CriterionDigests), len(promise.Criteria))] {
-		for _, criterion := range criteria {
-			readings := readingsOf(criterion.Text)
-			if at := slices.IndexFunc(readings, func(key string) bool { return digestOf(key) == digest }); at >= 0 {
-				promise.Criteria[i], promise.CriterionDigests[i] = readings[at], ""
-				if at == 0 {
-					promise.Criteria[i] = criterion.Text
-				}
-			}
-		}
-	}
 }
 
-// withoutCopiesOfSealed drops the criteria that only repeat a promise's masked text.
-func withoutCopiesOfSealed(promise contract.Frozen, criteria []contract.Criterion) []contract.Criterion {
-	return slices.DeleteFunc(slices.Clone(criteria), func(criterion contract.Criterion) bool {
-		for i, digest := range promise.CriterionDigests[:min(len(promise.CriterionDigests), len(promise.Criteria))] {
-			if digest != "" && slices.Contains(readingsOf(criterion.Text), criterionKey(promise.Criteria[i])) {
-				return true
-			}
+// openCriteria prepares a promise's criteria for comparing with the current ones. A
+// sealed one that still holds is left out; one that does not is named by its digest
+// too, and nothing that repeats its masked text stands for it.
+func openCriteria(promise contract.Frozen, current []contract.Criterion) (contract.Frozen, []contract.Criterion) {
+	var texts []string
+	current = slices.Clone(current)
+	for i, text := range promise.Criteria {
+		if i >= len(promise.CriterionDigests) || promise.CriterionDigests[i] == "" {
+			texts = append(texts, text)
+			continue
 		}
-		return false
-	})
+		digest := promise.CriterionDigests[i]
+		at := slices.IndexFunc(current, func(criterion contract.Criterion) bool {
+			return slices.ContainsFunc(readingsOf(criterion.Text), func(key string) bool { return digestOf(key) == digest })
+		})
+		if at >= 0 {
+			continue
+		}
+		named := text + digestNote(digest)
+		texts = append(texts, named)
+		current = slices.DeleteFunc(current, func(criterion contract.Criterion) bool {
+			return slices.Contains(readingsOf(criterion.Text), criterionKey(named))
+		})
+	}
+	promise.Criteria = texts
+	return promise, current
+}
+
+// digestNote tells apart promises that are masked alike, so that each needs its own waiver.
+func digestNote(digest string) string {
+	if digest == "" {
+		return ""
+	}
+	return fmt.Sprintf(" [digest %.8s]", digest)
 }
 
 func digestOf(key string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(key))) }
