@@ -57,7 +57,7 @@ func unseal(promise *contract.Frozen, steps []step) {
 }
 
 // openCriteria prepares a promise's criteria for comparing with the current ones. A
-// sealed one that still holds is left out; one that does not is named by its digest
+// sealed one that still holds reads as it does now; one that does not is named by its digest
 // too, and nothing that repeats its masked text stands for it.
 func openCriteria(promise contract.Frozen, current []contract.Criterion) (contract.Frozen, []contract.Criterion) {
 	var texts []string
@@ -72,6 +72,7 @@ func openCriteria(promise contract.Frozen, current []contract.Criterion) (contra
 			return slices.ContainsFunc(readingsOf(criterion.Text), func(key string) bool { return digestOf(key) == digest })
 		})
 		if at >= 0 {
+			texts = append(texts, current[at].Text)
 			continue
 		}
 		named := text + digestNote(digest)
