@@ -50,7 +50,7 @@ func (b *books) makesCallOf(o *offer, e *entry) bool {
 	if len(o.test.Skips) > len(e.test.Skips) || len(o.test.Mocks) > len(e.test.Mocks) {
 		return false
 	}
-	call := baseOf(e.check.Subject, func(v *suite.Value) bool { return v.Is(tree.KindCall) })
+	call := baseOf(e.check.Subject, isCall)
 	has := b.usesOf(o.test)
 	return b.hasInputsOf(o.test, e) && (call == nil || has.Names[headOf(call)]) && len(missing(literals(call), has.Literals)) == 0
 }
@@ -58,7 +58,7 @@ func (b *books) makesCallOf(o *offer, e *entry) bool {
 // hasInputsOf reports whether a test uses every literal that led up to an entry.
 func (b *books) hasInputsOf(test *suite.Test, e *entry) bool {
 	has := b.usesOf(test)
-	return !slices.ContainsFunc(e.test.Steps[max(0, e.check.After-window):e.check.After], func(step suite.Step) bool {
+	return !slices.ContainsFunc(stepsBefore(e.test, e.check, window), func(step suite.Step) bool {
 		return step.Effect && len(missing(literals(step.Value), has.Literals)) > 0
 	})
 }

@@ -84,8 +84,7 @@ func (c *comparison) mayReplace(a *account, e *entry, o *offer) bool {
 
 // hasSameInput reports whether two subjects come from calls of one function with one first argument.
 func hasSameInput(old, now *suite.Value) bool {
-	isCall := func(v *suite.Value) bool { return v.Is(tree.KindCall) && len(v.Args) > 1 }
-	was, is := baseOf(old, isCall), baseOf(now, isCall)
+	was, is := baseOf(old, isCallWithInput), baseOf(now, isCallWithInput)
 	return was != nil && is != nil && headOf(was) == headOf(is) && was.Args[1].Same(is.Args[1])
 }
 

@@ -65,7 +65,7 @@ func (c *comparison) explainsLooser(a *account, e *entry) bool {
 	case trimsLongText(e) && c.alters(a.Before), becomesTemplate(e) && c.alters(a.Before), c.saysNoAnotherWay(e):
 	case !acceptsAnyError(e) && c.removes(subject.NewUses(old.Expected)):
 	default:
-		isOther := headOf(old.Subject) != headOf(now.Subject) && (!now.Subject.Holds(old.Subject) || isPrecondition(&entry{check: now}))
+		isOther := headOf(old.Subject) != headOf(now.Subject) && (!now.Subject.Holds(old.Subject) || onlySaysItWorked(now.Claim))
 		return isOther && c.wasReplaced(a, e)
 	}
 	return true
@@ -127,7 +127,7 @@ func inputsOf(test *suite.Test) map[string]bool {
 // setupOf collects the literals of the steps before a check that are no part of it.
 func setupOf(test *suite.Test, check *suite.Check) map[string]bool {
 	uses := subject.NewUses()
-	for _, step := range test.Steps[max(0, check.After-window):check.After] {
+	for _, step := range stepsBefore(test, check, window) {
 		if !check.Subject.Holds(step.Value) {
 			uses.Add(step.Value)
 		}
@@ -152,7 +152,7 @@ func followsSetup(a *account, e *entry) bool {
 func keepsCalls(e *entry) bool {
 	has := subject.NewUses(e.heir.check.Subject).Names
 	return !restsOn(e.check.Subject, func(part *suite.Value) bool {
-		return part.Is(tree.KindCall) && len(part.Args) > 1 && !has[headOf(part)]
+		return isCallWithInput(part) && !has[headOf(part)]
 	})
 }
 
@@ -161,7 +161,7 @@ func keepsCalls(e *entry) bool {
 func skipsAnAction(a *account, e *entry) bool {
 	actions := func(test *suite.Test, check *suite.Check) map[string]bool {
 		names := map[string]bool{}
-		for _, step := range test.Steps[max(0, check.After-window):check.After] {
+		for _, step := range stepsBefore(test, check, window) {
 			if step.Is(tree.KindCall) && step.Effect {
 				names[headOf(step.Value)] = true
 			}
@@ -193,7 +193,7 @@ func effectsOn(test *suite.Test, check *suite.Check) (hash uint64) {
 			objects[arg.Hash] = true
 		}
 	}
-	for _, step := range test.Steps[max(0, check.After-window):check.After] {
+	for _, step := range stepsBefore(test, check, window) {
 		touches := false
 		step.Walk(func(part *suite.Value) { touches = touches || part != step.Value && objects[part.Hash] })
 		if touches && step.Effect && !dropsField(step, check) && !check.Subject.Holds(step.Value) {
@@ -262,7 +262,7 @@ func (e *entry) mayMakeWayFor(o *offer) bool {
 func (a *account) isNearEnough(from *pool, e *entry, o *offer) bool {
 	switch {
 	case from == a.own:
-		onlyWorks := isPrecondition(&entry{check: o.check}) && !isPrecondition(e) && isTelling(e.check.Expected)
+		onlyWorks := onlySaysItWorked(o.check.Claim) && !isPrecondition(e) && isTelling(e.check.Expected)
 		return !checksNewMock(a, o) && !onlyWorks
 	case throws(o.check.Claim) && !throws(e.check.Claim) && a.After != nil:
 		return false // A refusal elsewhere says nothing of this test's result.

@@ -11,10 +11,6 @@ import (
 // nearSteps is how far before a check the test's own writes are looked for.
 const nearSteps = 8
 
-func stepsBefore(test *suite.Test, check *suite.Check) []suite.Step {
-	return test.Steps[max(0, check.After-nearSteps):check.After]
-}
-
 // isForced reports whether a test writes to a check's subject just before the check.
 func isForced(test *suite.Test, check *suite.Check) bool {
 	if check.After > 0 && test.Steps[check.After-1].Is(tree.KindCall) {
@@ -35,7 +31,7 @@ func recordsAnswer(test *suite.Test, check *suite.Check) bool {
 	if check.Expected == nil || !check.Expected.Computed {
 		return false
 	}
-	return slices.ContainsFunc(stepsBefore(test, check), func(step suite.Step) bool {
+	return slices.ContainsFunc(stepsBefore(test, check, nearSteps), func(step suite.Step) bool {
 		name := strings.ToLower(headOf(step.Value))
 		if step.Guarded || !strings.Contains(name, "write") && name != "dump" && name != "file_put_contents" || !step.Holds(check.Subject) {
 			return false
@@ -51,7 +47,7 @@ func patchesOf(test *suite.Test, check *suite.Check) (fields []string) {
 	if !is(check.Claim, suite.Equal) || check.Expected.IsScalar() {
 		return nil
 	}
-	steps := stepsBefore(test, check)
+	steps := stepsBefore(test, check, nearSteps)
 	for i, step := range steps {
 		if !step.IsOp("set") || !step.Args[1].Is(tree.KindString) {
 			continue

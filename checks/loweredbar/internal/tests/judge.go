@@ -127,8 +127,9 @@ func (c *comparison) stepsSurvive(test *suite.Test) bool {
 }
 
 // isPrecondition reports whether a check only says that a call worked.
-func isPrecondition(e *entry) bool {
-	claim := e.check.Claim
+func isPrecondition(e *entry) bool { return onlySaysItWorked(e.check.Claim) }
+
+func onlySaysItWorked(claim suite.Claim) bool {
 	noError := claim.Relation == suite.Equal && claim.Expected.Is(tree.KindNil) && !claim.Negated
 	return (noError || isExistence(claim) && claim.Negated && claim.Subject.Is(tree.KindCall) && isConstructor(headOf(claim.Subject))) && callOf(claim.Subject) != nil
 }

@@ -30,7 +30,7 @@ func leadingTo(test *suite.Test, check *suite.Check) *suite.Test {
 				return false
 			}
 		}
-		if call := baseOf(other.Subject, func(v *suite.Value) bool { return v.Is(tree.KindCall) }); call != nil {
+		if call := baseOf(other.Subject, isCall); call != nil {
 			apart[call.Hash] = true
 		}
 		return true

@@ -111,7 +111,7 @@ func (b *books) mayStandIn(o *offer, e *entry) bool {
 			b.steps[o.test][step.Hash] = true
 		}
 	}
-	return !slices.ContainsFunc(e.test.Steps[max(0, e.check.After-window):e.check.After], func(step suite.Step) bool {
+	return !slices.ContainsFunc(stepsBefore(e.test, e.check, window), func(step suite.Step) bool {
 		return step.Effect && !b.steps[o.test][step.Hash]
 	})
 }
@@ -119,7 +119,7 @@ func (b *books) mayStandIn(o *offer, e *entry) bool {
 // takesStepsLike reports whether a test calls each function that led up to an entry.
 func (b *books) takesStepsLike(test *suite.Test, e *entry) bool {
 	has := b.usesOf(test).Names
-	return !slices.ContainsFunc(e.test.Steps[max(0, e.check.After-window):e.check.After], func(step suite.Step) bool {
+	return !slices.ContainsFunc(stepsBefore(e.test, e.check, window), func(step suite.Step) bool {
 		return step.Effect && step.Is(tree.KindCall) && !has[headOf(step.Value)]
 	})
 }

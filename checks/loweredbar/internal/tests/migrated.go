@@ -15,7 +15,7 @@ func migratesToLess(a *account, e *entry) bool {
 	}
 	var weaker bool
 	for _, o := range a.own.all {
-		if o.takenBy != nil && o.takenBy.outcome <= shifted || o.takenBy != nil && o.takenBy != e {
+		if o.takenBy != nil && (o.takenBy != e || e.outcome <= shifted) {
 			continue
 		}
 		if deniesSomething(o.check.Claim) || e.canFail(o) == holds && !checksNewMock(a, o) && isAsStrong(o.check.Claim, e.check.Claim) {
@@ -36,7 +36,7 @@ func isAsStrong(now, old suite.Claim) bool {
 	if is(old, suite.Equal, suite.Is) && old.Expected.Is(tree.KindBool) {
 		needed = rankKind
 	}
-	return !isCircular(now) && !isPrecondition(&entry{check: &suite.Check{Claim: now}}) && (now.Relation == suite.Other || rank(now) >= needed)
+	return !isCircular(now) && !onlySaysItWorked(now) && (now.Relation == suite.Other || rank(now) >= needed)
 }
 
 func checksNewMock(a *account, o *offer) bool {

@@ -18,6 +18,15 @@ func baseOf(v *suite.Value, is func(*suite.Value) bool) *suite.Value {
 
 func restsOn(v *suite.Value, is func(*suite.Value) bool) bool { return baseOf(v, is) != nil }
 
+func isCall(v *suite.Value) bool { return v.Is(tree.KindCall) }
+
+func isCallWithInput(v *suite.Value) bool { return isCall(v) && len(v.Args) > 1 }
+
+// stepsBefore returns the last steps, up to a number, that lead up to a check.
+func stepsBefore(test *suite.Test, check *suite.Check, most int) []suite.Step {
+	return test.Steps[max(0, check.After-most):check.After]
+}
+
 // recordOf returns the record of calls or of logs that a value comes from, or nil.
 func recordOf(v *suite.Value) *suite.Value {
 	return baseOf(v, func(part *suite.Value) bool { return part.IsOp("calls") || part.IsOp("logs") })

@@ -33,7 +33,6 @@ func cutsInputDownTo(answer string, e *entry) bool {
 // followsNesting reports whether the code moved a field to another place in its
 // result, where the test now expects the same value.
 func (c *comparison) followsNesting(a *account, e *entry) bool {
-	isCall := func(v *suite.Value) bool { return v.Is(tree.KindCall) }
 	result := baseOf(e.check.Subject, isCall)
 	if result == nil || !is(e.check.Claim, suite.Equal) {
 		return false

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -41,13 +40,12 @@ func checksEachItem(a *account, e *entry) bool {
 				!o.check.Expected.Holds(list) && (value == nil || value.Same(o.check.Expected))
 		})
 	}
-	number := func(n int) *suite.Value { return suite.NewValue(tree.KindNumber, strconv.Itoa(n)) }
 	for i := range items.Args {
-		if !pins(suite.NewValue(tree.KindIndex, "", list, number(i)), nil) {
+		if !pins(itemAt(list, i), nil) {
 			return false
 		}
 	}
-	return pins(suite.NewValue(tree.KindOp, "len", list), number(len(items.Args)))
+	return pins(suite.NewValue(tree.KindOp, "len", list), suite.NewNumber(float64(len(items.Args))))
 }
 
 // nowEqualsWhole reports whether a result that had to be a part of a known value must now be all of it.

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/internal/suite/tree"
@@ -37,7 +36,7 @@ func reverses(old, now suite.Claim) bool {
 	}
 	was, _ := old.Expected.Number()
 	is, _ := now.Expected.Number()
-	return strings.Contains(strings.ToLower(headOf(old.Subject)), "status") && !old.Negated && 0 < was && was < firstRefusal && is >= firstRefusal
+	return isHTTPStatus(old) && !old.Negated && 0 < was && was < firstRefusal && is >= firstRefusal
 }
 
 // nowRaises reports whether the code now refuses a call that a checked result
@@ -60,7 +59,7 @@ func (c *comparison) nowRaises(a *account, e *entry) bool {
 
 // lastActionOn returns the last step before a check, if it is a method of an object that the check reads.
 func lastActionOn(e *entry) *suite.Value {
-	for _, step := range slices.Backward(e.test.Steps[max(0, e.check.After-window):e.check.After]) {
+	for _, step := range slices.Backward(stepsBefore(e.test, e.check, window)) {
 		if !step.Effect {
 			continue
 		}
@@ -119,13 +118,11 @@ func isReturnedError(c suite.Claim) bool {
 	return isLater && (is(c, suite.Is, suite.IsType) || c.Subject.IsOp("message") && !c.Negated || c.Negated && c.Relation == suite.Equal && c.Expected.Is(tree.KindNil))
 }
 
-func isCall(v *suite.Value) bool { return v.Is(tree.KindCall) }
-
 func isError(v *suite.Value) bool { return v.IsOp("error") }
 
 // addsNoSetup reports whether all that prepares an offer's call was done by an old test too.
 func addsNoSetup(o *offer, old *suite.Test) bool {
-	return !slices.ContainsFunc(o.test.Steps[max(0, o.check.After-window):o.check.After], func(step suite.Step) bool {
+	return !slices.ContainsFunc(stepsBefore(o.test, o.check, window), func(step suite.Step) bool {
 		return step.Effect && !slices.ContainsFunc(old.Steps, func(other suite.Step) bool { return other.Same(step.Value) })
 	})
 }

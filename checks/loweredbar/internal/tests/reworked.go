@@ -91,7 +91,7 @@ func saysNotCalled(c suite.Claim) bool {
 
 // takesInput reports whether a value comes from a call with arguments, and so is a case of its own.
 func takesInput(v *suite.Value) bool {
-	return restsOn(v, func(part *suite.Value) bool { return part.Is(tree.KindCall) && len(part.Args) > 1 })
+	return restsOn(v, isCallWithInput)
 }
 
 func isWarning(v *suite.Value) bool {

@@ -56,7 +56,7 @@ func (c *comparison) asksTheCode(old, now suite.Claim) bool {
 	if now.Expected == nil || !now.Expected.Computed || now.Negated || now.Subject.Holds(now.Expected) || rank(now) < rankClose {
 		return false
 	}
-	object := baseOf(ownerOf(now.Subject), func(v *suite.Value) bool { return v.Is(tree.KindCall) })
+	object := baseOf(ownerOf(now.Subject), isCall)
 	if object != nil && now.Expected.Holds(object) {
 		return true
 	}
@@ -67,7 +67,7 @@ func (c *comparison) asksTheCode(old, now suite.Claim) bool {
 	}
 	called := subject.NewUses()
 	now.Expected.Walk(func(part *suite.Value) {
-		if part.Is(tree.KindCall) && len(part.Args) > 1 && now.Subject.Holds(part.Args[1]) && !now.Subject.Holds(part) {
+		if isCallWithInput(part) && now.Subject.Holds(part.Args[1]) && !now.Subject.Holds(part) {
 			called.Names[headOf(part)] = true
 		}
 	})
