@@ -102,14 +102,15 @@ func NewChange(head *git.Tree, files []File) *Change {
 	}
 	c.compareManifests(manifests)
 	c.removed, c.added = unmatched(before, after), unmatched(after, before)
-	c.findSuccessors()
-	c.findChangedParts()
+	removedParts, addedParts := partsOf(c.removed), partsOf(c.added)
+	c.findSuccessors(removedParts, addedParts)
+	c.findChangedParts(removedParts, addedParts)
 	c.indexParts()
 	c.undeclared, c.unused = c.lostDeclarations(), lostNames(c.removed, after)
 	c.real, c.rewrites = c.isReal(), takesAway(c.removed, c.added, c.undeclared)
 	c.countBranches()
 	c.lost, c.gained = surplus(c.removed, c.added), surplus(c.added, c.removed)
-	c.keepWordsInUse(after)
+	c.keepWordsInUse(removedParts, after)
 	c.keepRewordedTexts()
 	for name, gone := range c.undeclared {
 		for _, word := range Words(name) {

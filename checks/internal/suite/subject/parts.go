@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-func (c *Change) findChangedParts() {
-	before, after := partsOf(c.withNewNames(c.removed)), partsOf(c.added)
+func (c *Change) findChangedParts(removedParts, addedParts []unit) {
+	before, after := c.withNewNames(removedParts), addedParts
 	before, after = unmatched(before, after), unmatched(after, before)
 	c.types = slices.ContainsFunc(slices.Concat(before, after), unit.isErased)
 	before, after = slices.DeleteFunc(before, unit.isErased), slices.DeleteFunc(after, unit.isErased)
-	c.logs = slices.ContainsFunc(slices.Concat(before, after), func(u unit) bool { return u.withoutLogging().hash != u.hash })
 	for _, side := range [][]unit{before, after} {
-		for i := range side {
-			side[i] = side[i].withoutLogging()
+		for i, u := range side {
+			side[i] = u.withoutLogging()
+			c.logs = c.logs || side[i].hash != u.hash
 		}
 	}
 	c.parts, c.existed = unmatched(before, after), map[string]bool{}

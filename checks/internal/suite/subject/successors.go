@@ -17,10 +17,10 @@ type Successor struct {
 // Successors lists the pairs that have anything in common, the likest first.
 func (c *Change) Successors() []Successor { return c.successors }
 
-func (c *Change) findSuccessors() {
+func (c *Change) findSuccessors(removedParts, addedParts []unit) {
 	const most = 300
 	balance := map[string]int{}
-	before, after := slices.Concat(c.removed, partsOf(c.removed)), slices.Concat(c.added, partsOf(c.added))
+	before, after := slices.Concat(c.removed, removedParts), slices.Concat(c.added, addedParts)
 	for side, units := range [][]unit{before, after} {
 		for _, u := range units {
 			for _, name := range u.declares {
@@ -72,9 +72,9 @@ func (c *Change) Rename(from, to string) {
 	}
 }
 
-// withNewNames gives units the names that they have after a plain rename, so that
-// the rename alone is no change.
-func (c *Change) withNewNames(units []unit) []unit {
+// withNewNames gives the removed parts the names that they have after a plain
+// rename, so that the rename alone is no change.
+func (c *Change) withNewNames(removedParts []unit) []unit {
 	const same = 1
 	names := map[string]string{}
 	for _, s := range c.successors {
@@ -84,10 +84,10 @@ func (c *Change) withNewNames(units []unit) []unit {
 		}
 	}
 	if len(names) == 0 {
-		return units
+		return removedParts
 	}
-	renamed := make([]unit, len(units))
-	for i, u := range units {
+	renamed := make([]unit, len(c.removed))
+	for i, u := range c.removed {
 		tokens := slices.Clone(u.tokens)
 		for at, t := range tokens {
 			if t.kind == identifier {
@@ -96,7 +96,7 @@ func (c *Change) withNewNames(units []unit) []unit {
 		}
 		renamed[i] = newUnit(u.path, tokens)
 	}
-	return renamed
+	return partsOf(renamed)
 }
 
 // noteNewName keeps the words by which two names or paths differ, which output may show.

@@ -36,8 +36,8 @@ func surplus(units, others []unit) vocabulary {
 
 // keepWordsInUse takes back the lost words that went only with a whole declaration,
 // and that the changed files still use: they are not what it was about.
-func (c *Change) keepWordsInUse(remaining []unit) {
-	edited := surplus(slices.DeleteFunc(partsOf(c.removed), func(u unit) bool { return len(u.declares) > 0 && c.undeclared[u.declares[0]] }), nil)
+func (c *Change) keepWordsInUse(removedParts, remaining []unit) {
+	edited := surplus(slices.DeleteFunc(slices.Clone(removedParts), func(u unit) bool { return len(u.declares) > 0 && c.undeclared[u.declares[0]] }), nil)
 	for word := range surplus(remaining, nil).words {
 		if !edited.words[word] {
 			delete(c.lost.words, word)
