@@ -54,18 +54,20 @@ func Lower(name string, content []byte, form Form) *tree.Node {
 	t := newText(content)
 	var lowered *tree.Node
 	switch extension := path.Ext(name); {
-	case extension == ".json" && form != Lines:
+	case form == Lines:
+		if slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson"}, extension) {
+			lowered = t.lines()
+		}
+	case extension == ".json":
 		lowered = t.json()
-	case (extension == ".yaml" || extension == ".yml") && form != Lines:
+	case extension == ".yaml", extension == ".yml":
 		lowered = t.yaml()
-	case extension == ".toml" && form != Lines:
+	case extension == ".toml":
 		lowered = t.toml()
-	case extension == ".csv" && form != Lines:
+	case extension == ".csv":
 		lowered = t.csv(',', form == Headed)
-	case extension == ".tsv" && form != Lines:
+	case extension == ".tsv":
 		lowered = t.csv('\t', form == Headed)
-	case form == Lines && slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson"}, extension):
-		lowered = t.lines()
 	}
 	if t.nodes > maxNodes {
 		return nil

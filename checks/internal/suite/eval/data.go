@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -104,8 +105,8 @@ func (m *machine) member(owner *value, name string) *value {
 }
 
 func (m *machine) index(owner, key *value) *value {
-	if owner.IsOp("zip") && m.listed(owner) != nil {
-		owner = m.listed(owner)
+	if owner.IsOp("zip") {
+		owner = cmp.Or(m.listed(owner), owner)
 	}
 	if field := m.positional(owner, key); field != nil {
 		return field

@@ -25,6 +25,12 @@ func isNewError(v *value) bool {
 	return v.Kind == tree.KindCall && (v.Args[0].Text == "Errorf" || v.Args[0].Text == "New" && strings.HasSuffix(v.Args[0].Module, "errors"))
 }
 
+// judgesArgument reports whether a condition is on what a callback was given.
+func judgesArgument(condition *value) (judges bool) {
+	condition.Walk(func(part *value) { judges = judges || part.IsOp("argument") })
+	return judges
+}
+
 // noteRefusals keeps the errors that judge what a callback was given. Others are
 // the behaviour of a stand-in, such as failing twice before it works.
 func (m *machine) noteRefusals(callback *value, results []result) {
@@ -32,10 +38,8 @@ func (m *machine) noteRefusals(callback *value, results []result) {
 		if _, known := truth(r.when); known || !isNewError(r.value) {
 			continue
 		}
-		judges := false
-		r.when.Walk(func(part *value) { judges = judges || part.IsOp("argument") })
 		message := r.value.String()
-		if judges || strings.Contains(message, "want") || strings.Contains(message, "expect") {
+		if judgesArgument(r.when) || strings.Contains(message, "want") || strings.Contains(message, "expect") {
 			m.run.refusals = append(slices.Clip(m.run.refusals), refusal{callback, r.when, r.place})
 		}
 	}

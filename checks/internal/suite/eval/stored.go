@@ -81,8 +81,10 @@ func (m *machine) withRows(items *value) *value {
 		now := []*value{part}
 		if isView {
 			now[0] = m.withRows(part)
-		} else if part.Kind == tree.KindSpread && m.isTable(m.withRows(part.Args[0])) {
-			now = m.withRows(part.Args[0]).Args
+		} else if part.Kind == tree.KindSpread {
+			if spread := m.withRows(part.Args[0]); m.isTable(spread) {
+				now = spread.Args
+			}
 		}
 		parts, changed = append(parts, now...), changed || len(now) != 1 || now[0] != part
 	}

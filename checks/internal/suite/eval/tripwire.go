@@ -17,9 +17,7 @@ func (m *machine) isTripwire(thrown *value) bool {
 	if m.run == nil || m.inert != "" || m.timeline.expectsError || !thrown.Is(tree.KindCall) || !thrown.Arg(1).Is(tree.KindString) {
 		return false
 	}
-	message, judgesArgument := thrown.Args[1].Text, false
-	if len(m.guards) > m.run.floor {
-		m.guards[len(m.guards)-1].When.Walk(func(part *value) { judgesArgument = judgesArgument || part.IsOp("argument") })
-	}
-	return forbids.MatchString(message) || judgesArgument && requires.MatchString(message)
+	message := thrown.Args[1].Text
+	judges := len(m.guards) > m.run.floor && judgesArgument(m.guards[len(m.guards)-1].When)
+	return forbids.MatchString(message) || judges && requires.MatchString(message)
 }
