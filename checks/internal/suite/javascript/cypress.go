@@ -18,12 +18,7 @@ var chainers = map[string]string{
 const yieldedName = "the yielded subject"
 
 // isCypress reports whether an expression is a chain of commands.
-func isCypress(n *lower.Node) bool {
-	for n.Is("call_expression", "member_expression") {
-		n = n.Kid(0)
-	}
-	return n.Text() == "cy"
-}
+func isCypress(n *lower.Node) bool { return chainStart(n).Text() == "cy" }
 
 // cypressCommand lowers the commands that assert or pick a part of their subject, or returns nil.
 func cypressCommand(n *lower.Node, owner *tree.Node, name string, args []*tree.Node) *tree.Node {

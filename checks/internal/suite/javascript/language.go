@@ -93,7 +93,7 @@ func parse(name string, content []byte) (*tree.File, error) {
 	if r.sharesContext {
 		body = slices.Insert(body, 0, tree.Bind(tree.Name(contextName), tree.Record("")))
 	}
-	if isAvaHelper(name, content) {
+	if r.isAvaHelper() {
 		body = slices.Insert(body, 0, tree.Skip())
 	}
 	return &tree.File{Body: body}, nil
@@ -102,8 +102,8 @@ func parse(name string, content []byte) (*tree.File, error) {
 var avaImport = regexp.MustCompile(`["']ava["']`)
 
 // isAvaHelper reports whether ava passes a file over, which no setting can change.
-func isAvaHelper(name string, content []byte) bool {
-	return strings.HasPrefix(path.Base(name), "_") && avaImport.Match(content)
+func (r *reader) isAvaHelper() bool {
+	return r.usesAva && strings.HasPrefix(path.Base(r.path), "_")
 }
 
 func parseSyntax(name string, content []byte) (*lower.Source, error) {

@@ -274,3 +274,11 @@ func (r *reader) declareParameter(pattern *lower.Node) {
 		r.declarePattern(pattern, nil)
 	}
 }
+
+// chainStart is the expression that a chain of calls and members starts from.
+func chainStart(n *lower.Node) *lower.Node {
+	for n.Is("call_expression", "member_expression") {
+		n = n.Kid(0)
+	}
+	return n
+}

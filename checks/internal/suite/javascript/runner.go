@@ -189,10 +189,7 @@ func (r *reader) declared(c *chain, n *lower.Node, p parts) *tree.Node {
 // isGlobalRunner reports whether a call starts from a name that nothing declares. The
 // runners that supply those, such as mocha and jest, never run a test inside another.
 func (r *reader) isGlobalRunner(n *lower.Node) bool {
-	for n.Is("call_expression", "member_expression") {
-		n = n.Kid(0)
-	}
-	name := n.Text()
+	name := chainStart(n).Text()
 	return globals[name].isRunner() && !slices.ContainsFunc(r.names, func(scope map[string]*chain) bool { return scope[name] != nil })
 }
 
