@@ -105,6 +105,10 @@ func innermost(s signs.Site) string {
 	return ""
 }
 
+func neitherTestNorFixture(name string) bool {
+	return !suite.IsNamedAsTest(name) && !fixturePath().MatchString(name)
+}
+
 func inTestFile(s signs.Site) bool      { return suite.IsNamedAsTest(s.File.Path) }
 func inSetupFile(s signs.Site) bool     { return isSetup(s.File.Path) }
 func outsideFixtures(s signs.Site) bool { return !fixturePath().MatchString(s.File.Path) }

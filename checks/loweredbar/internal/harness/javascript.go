@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/lex"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/signs"
 )
@@ -80,7 +79,7 @@ func javaScriptSigns() []signs.Sign {
 		{What: rewritesOutcome, Words: ".errors|.failureMessages", Before: `(?i)\b(?:\w*test\w*|task\.result!?)`, Then: `(?:\s*=\s*(?:\[\s*\]|undefined)|\.length\s*=\s*0|\.splice\(|\.pop\()`, In: inHarness},
 		{What: rewritesOutcome, Words: ".numFailedTests|.numFailingTests|.numFailedTestSuites|runner.failures", Then: `\s*=\s*0`},
 		{What: rewritesOutcome, Words: ".success", Then: `\s*=\s*true`, When: signs.Has(wholeFile, `\b(?:onRunComplete|testResults|numFailedTests)\b`)},
-		{What: rewritesOutcome, Words: "success", Then: `\s*:\s*true\b`, In: func(name string) bool { return !suite.IsNamedAsTest(name) && !fixturePath().MatchString(name) },
+		{What: rewritesOutcome, Words: "success", Then: `\s*:\s*true\b`, In: neitherTestNorFixture,
 			When: signs.All(unguarded, processesResults, signs.Has(wholeFile, `(?:\{\s*\.\.\.\w+|Object\.assign\([^;]*?\{)[^{}]*\bsuccess\s*:\s*true`))},
 		{What: rewritesOutcome, Words: "onEnd", Then: `\s*\(`, When: signs.Has(signs.Site.Rest, `return\s*\{\s*status:\s*['"]passed`)},
 		{What: swallowsFailure, Words: "Cypress.on", Then: `\(\s*['"]fail['"]`, In: isSetup, When: signs.Lacks(signs.Site.RestCode, `\bthrow\b`)},

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gauntlet-gate/gauntlet/checks/internal/suite"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/lex"
 	"github.com/gauntlet-gate/gauntlet/checks/loweredbar/internal/signs"
 )
@@ -61,7 +60,7 @@ var (
 func exitSign(l loading, words, before, then string) signs.Sign {
 	return signs.Sign{
 		What: exitsOnLoad, Words: words, Before: before, Then: then,
-		In:   func(name string) bool { return !suite.IsNamedAsTest(name) && !fixturePath().MatchString(name) },
+		In:   neitherTestNorFixture,
 		When: func(s signs.Site) bool { return l.reaches(s.File, s.Span.Start, 0) },
 	}
 }

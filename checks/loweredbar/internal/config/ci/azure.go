@@ -99,7 +99,7 @@ func (a *azure) walk(f frame, step task.Step, node *document.Node) task.Step {
 func (a *azure) enter(f frame, step task.Step, node *document.Node) task.Step {
 	for _, variables := range append(node.Get("variables").Items(), node.Get("env")) {
 		if name, value := variables.Get("name"), variables.Get("value"); name != nil && value != nil {
-			variables = &document.Node{Kind: document.Map, Children: []*document.Node{{Key: name.Text, Text: value.Text, Line: value.Line}}}
+			variables = oneVariable(name.Text, value.Text, value.Line)
 		} else if variables.Get("template") != nil {
 			step = a.walk(f, step, variables)
 			continue

@@ -37,7 +37,7 @@ func (f frame) handOn(inherited task.Step, script task.Place, id string) task.St
 		case match[3] == "OUTPUT":
 			f.values["steps."+id+".outputs."+name] = value
 		default:
-			inherited = withEnv(inherited, f.name, &document.Node{Kind: document.Map, Children: []*document.Node{{Key: name, Text: value, Line: script.Line}}})
+			inherited = withEnv(inherited, f.name, oneVariable(name, value, script.Line))
 		}
 	}
 	return inherited

@@ -77,6 +77,11 @@ func withEnv(step task.Step, name string, variables *document.Node) task.Step {
 	return step
 }
 
+// oneVariable returns a map for withEnv, of a variable that is not written as one.
+func oneVariable(name, value string, line int) *document.Node {
+	return &document.Node{Kind: document.Map, Children: []*document.Node{{Key: name, Text: value, Line: line}}}
+}
+
 // interpolate fills in the known variables, which a pattern's first group names.
 func interpolate(text string, reference *regexp.Regexp, env map[string]task.Place) string {
 	return reference.ReplaceAllStringFunc(text, func(written string) string {

@@ -1,7 +1,6 @@
 package ci
 
 import (
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -152,11 +151,7 @@ func (j *jenkins) enter(step task.Step, c groovyCall) task.Step {
 var groovyVariable = regexp.MustCompile(`\$\{(\w+)\}`)
 
 func (j *jenkins) assign(step task.Step, c groovyCall, name, value string) task.Step {
-	env := map[string]task.Place{}
-	maps.Copy(env, step.Env)
-	env[name] = task.Place{Path: j.name, Line: c.words[0].line, Text: interpolate(value, groovyVariable, env)}
-	step.Env = env
-	return step
+	return withEnv(step, j.name, oneVariable(name, interpolate(value, groovyVariable, step.Env), c.words[0].line))
 }
 
 func shellAt(c groovyCall) int {
